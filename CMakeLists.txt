@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(widegrid VERSION 0.1.0 LANGUAGES CXX)
+
+option(WIDEGRID_BUILD_CLI "Build the widegrid command" ${PROJECT_IS_TOP_LEVEL})
+option(WIDEGRID_BUILD_TESTS "Build the tests" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+find_package(WgpuNative REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Zip REQUIRED)
+include(Layers)
+
+# Each layer links only those above it.
+widegrid_layer(layout USES fmt::fmt)
+widegrid_layer(lang USES widegrid_layout)
+widegrid_layer(codegen USES widegrid_lang)
+widegrid_layer(gpu USES widegrid_layout WgpuNative::WgpuNative)
+widegrid_layer(runtime USES widegrid_codegen widegrid_gpu nlohmann_json::nlohmann_json Threads::Threads)
+widegrid_layer(io USES widegrid_runtime Zip::Zip)
+
+add_library(widegrid INTERFACE)
+add_library(widegrid::widegrid ALIAS widegrid)
+target_link_libraries(widegrid INTERFACE widegrid_io)
+
+if(WIDEGRID_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+if(WIDEGRID_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,39 @@
+# Turns on the project's warnings for one target.
+function(widegrid_warnings target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+  endif()
+endfunction()
+
+# Makes each FILE.wgsl available to a target as "FILE.wgsl.hpp", which defines wgsl::FILE as its text.
+function(widegrid_embed target)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded/${target}")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(name "${path}" NAME_WE)
+    file(READ "${path}" text)
+    file(CONFIGURE OUTPUT "${folder}/${name}.wgsl.hpp" @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+namespace widegrid::wgsl {
+inline constexpr std::string_view @name@ = R"wgsl(@text@)wgsl";
+}
+]])
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  endforeach()
+  target_include_directories(${target} PRIVATE "${folder}")
+endfunction()
+
+# Builds the folder src/NAME as the library widegrid_NAME.
+function(widegrid_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
+  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.wgsl")
+  add_library(widegrid_${name} STATIC ${sources})
+  target_compile_features(widegrid_${name} PUBLIC cxx_std_20)
+  target_include_directories(widegrid_${name}
+    PUBLIC "${PROJECT_SOURCE_DIR}/include"
+    PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  target_link_libraries(widegrid_${name} PUBLIC ${arg_USES})
+  widegrid_warnings(widegrid_${name})
+  widegrid_embed(widegrid_${name} ${shaders})
+endfunction()

@@ -1,0 +1,31 @@
+name: widegrid
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - cxx-compiler=2.0.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  # Libraries
+  - wgpu-native=27.0.4.0
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
+  - fmt=12.2.0
+  - cli11=2.7.2
+  - nlohmann_json=3.12.0
+  - libzip=1.12.1
+  # A WebGPU device on the CPU, for machines without a GPU
+  - mesa-lavapipe=26.2.3
+  - libvulkan-loader=1.4.357.0
+  # Tests and benchmark peers
+  - gtest=1.18.0
+  - python=3.12
+  - numpy=2.5.4
+  - scipy=1.18.1
+  - pytest=9.1.1
+  - nodejs=26.10.0
+  # Linters
+  - clang-tools=22.1.0
+  - ruff=0.16.9
+  - mypy=1.20.0

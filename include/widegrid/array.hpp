@@ -1,0 +1,84 @@
+// An array of any size on a device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <vector>
+
+#include "widegrid/device.hpp"
+#include "widegrid/plan.hpp"
+#include "widegrid/shape.hpp"
+#include "widegrid/type.hpp"
+
+namespace widegrid {
+
+namespace runtime {
+struct ArrayState;
+}
+
+/// A shared handle: copies name the same cells. Use clone() for new ones.
+/// Host data is always packed cells (see type.hpp) in row-major order.
+class Array {
+public:
+    /// An array of zeros.
+    Array(const Device& device, const Shape& shape, const Type& type);
+
+    /// An array with the cells of a contiguous range, such as a std::vector<float>.
+    template <std::ranges::contiguous_range Cells>
+    static Array from(const Device& device, const Shape& shape, const Cells& cells) {
+        Array array(device, shape, type_of<std::ranges::range_value_t<Cells>>());
+        array.write(cells);
+        return array;
+    }
+
+    [[nodiscard]] const Device& device() const;
+    [[nodiscard]] const Shape& shape() const;
+    [[nodiscard]] const Type& type() const;
+    [[nodiscard]] uint64_t size() const;  ///< Cells.
+    [[nodiscard]] Box box() const;        ///< All of the array.
+    /// How it is paged now. A kernel call may page it anew.
+    [[nodiscard]] Plan plan() const;
+    [[nodiscard]] Array clone() const;
+
+    /// Returns once `bytes` may be reused.
+    void write_bytes(const Box& box, std::span<const std::byte> bytes);
+    /// Waits for queued work.
+    void read_bytes(const Box& box, std::span<std::byte> bytes) const;
+
+    /// The typed forms take whole cells, or the scalars of cells that have only one kind of scalar.
+    template <std::ranges::contiguous_range Cells>
+    void write(const Box& box, const Cells& cells) {
+        expect(type_of<std::ranges::range_value_t<Cells>>());
+        write_bytes(box, std::as_bytes(std::span(cells)));
+    }
+    template <std::ranges::contiguous_range Cells>
+    void write(const Cells& cells) {
+        write(box(), cells);
+    }
+    template <class T>
+    [[nodiscard]] std::vector<T> read(const Box& box) const {
+        expect(type_of<T>());
+        std::vector<T> cells(bytes_of(box) / sizeof(T));
+        read_bytes(box, std::as_writable_bytes(std::span(cells)));
+        return cells;
+    }
+    template <class T>
+    [[nodiscard]] std::vector<T> read() const {
+        return read<T>(box());
+    }
+
+    [[nodiscard]] runtime::ArrayState& state() const { return *state_; }
+    /// Whether both name the same cells.
+    bool operator==(const Array&) const = default;
+
+private:
+    void expect(const Type& host) const;
+    [[nodiscard]] uint64_t bytes_of(const Box& box) const;
+
+    std::shared_ptr<runtime::ArrayState> state_;
+};
+
+}  // namespace widegrid

@@ -1,0 +1,96 @@
+// A WebGPU device, and the choice of one.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widegrid/limits.hpp"
+#include "widegrid/plan.hpp"
+
+namespace widegrid {
+
+namespace runtime {
+class Context;
+}
+
+enum class AdapterKind : uint8_t { discrete, integrated, other, cpu };
+
+std::string_view to_string(AdapterKind kind);
+
+struct AdapterInfo {
+    std::string name;
+    std::string driver;
+    std::string backend;
+    AdapterKind kind = AdapterKind::other;
+    Limits limits;
+    Features features;
+};
+
+/// Every adapter of this machine, best first.
+std::vector<AdapterInfo> adapters();
+
+enum class LimitSet : uint8_t {
+    native,    ///< The adapter's best.
+    defaults,  ///< Exactly what WebGPU guarantees, with no optional feature.
+    compat,    ///< The same, in compatibility mode.
+};
+
+struct DeviceOptions {
+    LimitSet limits = LimitSet::native;
+    std::map<std::string, uint64_t> limit;  ///< Single limits to lower, by their WebGPU names.
+    Storage storage = Storage::automatic;
+    uint64_t memory = 0;  ///< The most bytes that arrays may take on the device; 0 for no bound.
+    std::string adapter;  ///< Part of an adapter's name, driver, backend or kind, in any case; or its number.
+    /// Where tuned schedules are kept. Unset: $WIDEGRID_CACHE, else the user's cache folder. Empty: nowhere.
+    std::optional<std::filesystem::path> cache;
+    /// Receives one-line notes, such as that the device is a CPU. Unset: they go to stderr.
+    std::function<void(std::string_view)> on_note;
+    /// Receives the WGSL of every shader before it is compiled.
+    std::function<void(std::string_view)> on_shader;
+};
+
+struct DeviceStats {
+    uint64_t bytes_in_use = 0;  ///< By arrays.
+    uint64_t bytes_kept = 0;    ///< Freed by arrays and kept for reuse; see Device::trim.
+    uint64_t shaders = 0;       ///< Compiled so far.
+    uint64_t dispatches = 0;
+    uint64_t submissions = 0;
+};
+
+/// A shared handle. Arrays and kernels keep their device alive.
+///
+/// Calls return once their work is queued, and a failure of that work is thrown by the next read or sync().
+/// Several threads may use one device; their calls take turns.
+class Device {
+public:
+    explicit Device(const DeviceOptions& options = {});
+
+    [[nodiscard]] const AdapterInfo& adapter() const;
+    [[nodiscard]] const Limits& limits() const;      ///< After the options.
+    [[nodiscard]] const Features& features() const;  ///< After the options.
+    [[nodiscard]] DeviceStats stats() const;
+    /// The plan that a new array gets on this device.
+    [[nodiscard]] Plan plan(const Shape& shape, const Type& type) const;
+
+    /// Waits for all queued work.
+    void sync() const;
+    /// Gives back the memory that is kept for reuse.
+    void trim() const;
+    /// Passes a line to DeviceOptions::on_note, unless the same line was passed before.
+    void note(const std::string& line) const;
+
+    [[nodiscard]] runtime::Context& context() const { return *context_; }
+    bool operator==(const Device&) const = default;
+
+private:
+    std::shared_ptr<runtime::Context> context_;
+};
+
+}  // namespace widegrid

@@ -1,0 +1,88 @@
+// A kernel file, ready to run on arrays of any size.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "widegrid/array.hpp"
+#include "widegrid/device.hpp"
+#include "widegrid/diagnostic.hpp"
+#include "widegrid/parameter.hpp"
+#include "widegrid/schedule.hpp"
+#include "widegrid/value.hpp"
+
+namespace widegrid {
+
+namespace runtime {
+class KernelState;
+}
+
+struct Argument {
+    Argument(std::string parameter, Array array) : name(std::move(parameter)), value(std::move(array)) {}
+    Argument(std::string parameter, Value given) : name(std::move(parameter)), value(std::move(given)) {}
+
+    std::string name;
+    std::variant<Array, Value> value;
+};
+
+using Arguments = std::vector<Argument>;
+
+/// When to spend time on trying other schedules. The winner is kept per kernel, size and adapter.
+enum class Tuning : uint8_t {
+    automatic,  ///< As the time spent in this kernel grows large enough to pay for it.
+    never,      ///< Use the cost model's choice, and ignore the cache.
+    now,        ///< Try every candidate in this call.
+};
+
+/// Called with the fraction done, from 0 to 1.
+using Progress = std::function<void(double)>;
+
+struct RunOptions {
+    uint64_t steps = 1;
+    uint64_t first_step = 0;           ///< What iteration() gives in the first step.
+    std::optional<Boundary> boundary;  ///< For every array; overrides @boundary.
+    std::map<std::string, Boundary> boundaries;  ///< For single arrays; overrides both.
+    Tuning tuning = Tuning::automatic;
+    std::optional<Schedule> schedule;  ///< Use this one. Throws InputError if it cannot run the call.
+    Progress progress;
+};
+
+struct RunReport {
+    Schedule schedule;    ///< The one that ran most steps.
+    uint64_t passes = 0;  ///< Trips through the arrays.
+    uint64_t pages = 0;   ///< Of each array.
+};
+
+/// A shared handle.
+class Kernel {
+public:
+    /// Parses `source`. `name` is the file name in messages. Throws KernelError.
+    Kernel(const Device& device, std::string_view source, std::string name = "kernel.wgsl");
+
+    [[nodiscard]] const std::vector<Parameter>& parameters() const;
+
+    /// Queues `options.steps` steps. Every grid needs an array. Mistakes throw before any array changes.
+    RunReport operator()(const Arguments& arguments, const RunOptions& options = {}) const;
+
+    /// The schedules that tuning would try for this call, the cost model's choice first.
+    [[nodiscard]] std::vector<Schedule> schedules(const Arguments& arguments,
+                                                  const RunOptions& options = {}) const;
+
+    /// Compiles the kernel without arrays, and returns the WGSL of the shaders that would run it on a large
+    /// array. `values` must hold each @const that has no default. Throws KernelError.
+    [[nodiscard]] std::vector<std::string> check(const Arguments& values = {},
+                                                 const RunOptions& options = {}) const;
+
+private:
+    std::shared_ptr<runtime::KernelState> state_;
+};
+
+}  // namespace widegrid

@@ -1,0 +1,31 @@
+// How an array is cut into pages.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "widegrid/limits.hpp"
+#include "widegrid/shape.hpp"
+#include "widegrid/type.hpp"
+
+namespace widegrid {
+
+enum class Storage : uint8_t { automatic, buffer };
+
+struct Plan {
+    Shape shape;
+    Type type;
+    Storage storage = Storage::buffer;
+    Shape page_shape;  ///< The cells of a full page. Past rank 3, the leading axes count as one.
+    uint64_t pages = 0;
+    uint64_t allocations = 0;   ///< Buffers that hold the pages.
+    uint64_t page_bytes = 0;    ///< With padding.
+    uint64_t device_bytes = 0;  ///< With padding.
+    std::string limit;          ///< The limit that sets the page size; empty when one page holds everything.
+    uint64_t limit_value = 0;
+};
+
+/// The plan that a new array gets under `limits`. Needs no device.
+Plan plan(const Shape& shape, const Type& type, const Limits& limits, Storage storage = Storage::automatic);
+
+}  // namespace widegrid

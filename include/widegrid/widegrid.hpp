@@ -1,0 +1,8 @@
+// All of widegrid.
+#pragma once
+
+#include "widegrid/array.hpp"
+#include "widegrid/device.hpp"
+#include "widegrid/error.hpp"
+#include "widegrid/io.hpp"
+#include "widegrid/kernel.hpp"

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+
+# Builds the folder tests/NAME as the program test_NAME.
+function(widegrid_test name)
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${name} ${sources})
+  target_include_directories(test_${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(test_${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  widegrid_warnings(test_${name})
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+widegrid_test(layout widegrid_layout)
+widegrid_test(lang widegrid_lang)
+widegrid_test(codegen widegrid_codegen)
+widegrid_test(gpu widegrid_gpu)
+widegrid_test(runtime widegrid_runtime)
+widegrid_test(io widegrid_io)
