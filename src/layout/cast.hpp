@@ -1,0 +1,37 @@
+// The one rule for turning a number of one scalar type into another.
+//
+// A number fits an integer type, or bool, only if that type holds it exactly. It fits a float type unless it
+// is finite and would become infinite, and it fits unorm8 from 0 to 1; these round to nearest, ties to even.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "widegrid/type.hpp"
+
+namespace widegrid {
+
+/// Little-endian scalars, `stride` bytes apart, with no alignment.
+template <class Byte>
+struct Strided {
+    Scalar scalar;
+    Byte* data;
+    size_t stride;
+};
+
+struct CastResult {
+    size_t done = 0;  ///< Fewer than asked for when the next number does not fit.
+    bool rounded = false;
+};
+
+CastResult cast_scalars(Strided<const std::byte> from, Strided<std::byte> to, size_t count);
+
+/// The shortest text that reads back as the same number.
+std::string format_scalar(Scalar scalar, const std::byte* data);
+
+/// "u8, which holds whole numbers from 0 to 255".
+std::string describe_range(Scalar scalar);
+
+bool is_integer(Scalar scalar);
+
+}  // namespace widegrid

@@ -1,0 +1,28 @@
+#include "layout/text.hpp"
+
+#include <algorithm>
+
+namespace widegrid {
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view space = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+    return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string result(text);
+    for (char& c : result) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return result;
+}
+
+std::string in_quotes(std::string_view text) {
+    constexpr size_t longest = 80;
+    std::string shown(text.substr(0, longest));
+    std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, '?');
+    return "'" + shown + (text.size() > longest ? "...'" : "'");
+}
+
+}  // namespace widegrid
