@@ -47,8 +47,8 @@ using Progress = std::function<void(double)>;
 
 struct RunOptions {
     uint64_t steps = 1;
-    uint64_t first_step = 0;           ///< What iteration() gives in the first step.
-    std::optional<Boundary> boundary;  ///< For every array; overrides @boundary.
+    uint64_t first_step = 0;                     ///< What iteration() gives in the first step.
+    std::optional<Boundary> boundary;            ///< For every array; overrides @boundary.
     std::map<std::string, Boundary> boundaries;  ///< For single arrays; overrides both.
     Tuning tuning = Tuning::automatic;
     std::optional<Schedule> schedule;  ///< Use this one. Throws InputError if it cannot run the call.

@@ -43,10 +43,10 @@ struct Parameter {
 
     std::string name;
     Kind kind = Kind::grid;
-    Type type;             ///< Of a cell, or of the value. For a @const array of open length, of an element.
-    bool open = false;     ///< A @const array whose length the call decides.
-    bool input = false;    ///< A grid whose earlier contents matter: its first use in a step is in or inout.
-    bool output = false;   ///< A grid that is out or inout in some function.
+    Type type;            ///< Of a cell, or of the value. For a @const array of open length, of an element.
+    bool open = false;    ///< A @const array whose length the call decides.
+    bool input = false;   ///< A grid whose earlier contents matter: its first use in a step is in or inout.
+    bool output = false;  ///< A grid that is out or inout in some function.
     std::optional<Value> default_value;
     std::optional<Boundary> boundary;  ///< From @boundary.
 };

@@ -16,12 +16,12 @@ enum class Exchange : uint8_t {
 
 struct Schedule {
     Exchange exchange = Exchange::memory;
-    uint32_t steps = 1;     ///< Steps fused into one pass.
-    uint32_t width = 4;     ///< Cells that an invocation owns along the last axis.
-    uint32_t height = 1;    ///< Cells that it owns along the axis before, unless it walks down that axis.
-    uint32_t lanes = 64;    ///< Invocations along the last axis; with `memory`, in the whole workgroup.
-    uint32_t rows = 1;      ///< Invocations along the middle axis of a fused volume.
-    uint32_t strip = 0;     ///< Cells that a fused workgroup walks along the first axis; 0 fits it to the array.
+    uint32_t steps = 1;   ///< Steps fused into one pass.
+    uint32_t width = 4;   ///< Cells that an invocation owns along the last axis.
+    uint32_t height = 1;  ///< Cells that it owns along the axis before, unless it walks down that axis.
+    uint32_t lanes = 64;  ///< Invocations along the last axis; with `memory`, in the whole workgroup.
+    uint32_t rows = 1;    ///< Invocations along the middle axis of a fused volume.
+    uint32_t strip = 0;  ///< Cells that a fused workgroup walks along the first axis; 0 fits it to the array.
     uint32_t unroll = 1;    ///< Turns of that walk that are written out in one loop body.
     uint32_t prefetch = 0;  ///< Turns by which loads run ahead.
 

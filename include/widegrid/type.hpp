@@ -47,9 +47,9 @@ public:
     static Type parse(std::string_view text);
 
     [[nodiscard]] Kind kind() const;
-    [[nodiscard]] Scalar scalar() const;         ///< Of the first leaf.
-    [[nodiscard]] const Type& element() const;   ///< Of a vector or array.
-    [[nodiscard]] uint32_t count() const;        ///< Of a vector or array.
+    [[nodiscard]] Scalar scalar() const;                  ///< Of the first leaf.
+    [[nodiscard]] const Type& element() const;            ///< Of a vector or array.
+    [[nodiscard]] uint32_t count() const;                 ///< Of a vector or array.
     [[nodiscard]] const std::string& name() const;        ///< Of a record.
     [[nodiscard]] std::span<const Field> fields() const;  ///< Of a record.
     [[nodiscard]] std::span<const Leaf> leaves() const;

@@ -44,8 +44,8 @@ const ScalarInfo& info(Scalar scalar) {
 void check_leaves(uint64_t count) {
     if (count == 0) throw InputError("a cell must hold at least one value");
     if (count > Type::max_leaves) {
-        throw InputError(fmt::format("a cell may hold at most {} values; make the long part an axis of the array",
-                                     Type::max_leaves));
+        throw InputError(fmt::format(
+            "a cell may hold at most {} values; make the long part an axis of the array", Type::max_leaves));
     }
 }
 
@@ -126,7 +126,8 @@ Type::Type(Scalar scalar)
     : node_(std::make_shared<const Node>(Node{.leaves = {{scalar, 0}}, .size = size_of(scalar)})) {}
 
 Type Type::vector(Scalar scalar, uint32_t count) {
-    if (count < 2 || count > 4) throw InputError(fmt::format("a vector has 2 to 4 components, not {}", count));
+    if (count < 2 || count > 4)
+        throw InputError(fmt::format("a vector has 2 to 4 components, not {}", count));
     return Node::repeat(Kind::vector, scalar, count);
 }
 
@@ -148,15 +149,16 @@ Type Type::record(std::string name, std::vector<Field> fields) {
 
 Type Type::parse(std::string_view text) {
     constexpr size_t longest = 256;
-    if (text.size() > longest) throw InputError(fmt::format("a type's name has at most {} characters", longest));
+    if (text.size() > longest)
+        throw InputError(fmt::format("a type's name has at most {} characters", longest));
     std::string compact(text);
     std::erase_if(compact, [](unsigned char c) { return std::isspace(c) != 0; });
     if (const auto type = parse_compact(compact)) return *type;
     std::vector<std::string> names;
     names.reserve(scalars.size());
     for (const ScalarInfo& scalar : scalars) names.emplace_back(scalar.name);
-    throw InputError(fmt::format("'{}' is not a type: use one of {}, or vecN<T> or array<T, N> of them{}", text,
-                                 fmt::join(names, " "), did_you_mean(text, names)));
+    throw InputError(fmt::format("'{}' is not a type: use one of {}, or vecN<T> or array<T, N> of them{}",
+                                 text, fmt::join(names, " "), did_you_mean(text, names)));
 }
 
 Type::Kind Type::kind() const {
@@ -193,8 +195,9 @@ uint32_t Type::size() const {
 }
 
 bool Type::operator==(const Type& other) const {
-    return node_ == other.node_ || (kind() == other.kind() && scalar() == other.scalar() && count() == other.count() &&
-                                    node_->element == other.node_->element && node_->fields == other.node_->fields);
+    return node_ == other.node_ ||
+           (kind() == other.kind() && scalar() == other.scalar() && count() == other.count() &&
+            node_->element == other.node_->element && node_->fields == other.node_->fields);
 }
 
 std::string to_string(const Type& type) {

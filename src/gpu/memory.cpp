@@ -1,0 +1,88 @@
+#include "gpu/memory.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "widegrid/shape.hpp"
+
+namespace widegrid::gpu {
+namespace {
+
+// Kept beyond the peak, so that small scratch buffers do not push large ones out.
+constexpr uint64_t slack_bytes = uint64_t{256} << 20;
+constexpr size_t max_kept = 1024;
+
+// A device that shares the host's memory grants any allocation, and the process is killed when it is touched.
+uint64_t natural_budget(AdapterKind kind) {
+    if (kind == AdapterKind::discrete) return uint64_t{1} << 42;
+    return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE)) / 4 *
+           3;
+}
+
+}  // namespace
+
+void Memory::GiveBack::operator()(Buffer* buffer) const {
+    memory->in_use_ -= buffer->size();
+    memory->kept_bytes_ += buffer->size();
+    memory->kept_.emplace_back(buffer);
+}
+
+Memory::Memory(Device& device, Queue& queue, uint64_t budget)
+    : device_(device), queue_(queue), budget_(budget != 0 ? budget : natural_budget(device.adapter().kind)) {}
+
+void Memory::expect_room(uint64_t bytes) const {
+    if (bytes <= budget_ - in_use_) return;
+    throw OutOfMemory(
+        fmt::format("out of device memory: {} more are needed, with {} in use and a budget of {}",
+                    format_bytes(bytes), format_bytes(in_use_), format_bytes(budget_)));
+}
+
+Memory::Lease Memory::allocate(uint64_t size, Contents contents) {
+    expect_room(size);
+    std::unique_ptr<Buffer> buffer;
+    const auto same =
+        std::find_if(kept_.rbegin(), kept_.rend(), [&](const auto& kept) { return kept->size() == size; });
+    if (same != kept_.rend()) {
+        if (contents == Contents::zeros) queue_.clear({same->get(), 0, size});
+        buffer = std::move(*same);
+        kept_.erase(std::next(same).base());
+        kept_bytes_ -= size;
+    } else {
+        const uint64_t needed = in_use_ + size;
+        keep_at_most(
+            kept_.size() > max_kept ? 0 : std::min(std::max(peak_, needed) + slack_bytes, budget_) - needed);
+        for (bool retried = false; !buffer; retried = true) {
+            try {
+                buffer = std::make_unique<Buffer>(device_, Buffer::Use::storage, size);
+            } catch (const OutOfMemory&) {
+                if (retried) {
+                    throw OutOfMemory(fmt::format("out of device memory: {} more are needed, with {} in use",
+                                                  format_bytes(size), format_bytes(in_use_)));
+                }
+                trim();
+            }
+        }
+    }
+    in_use_ += size;
+    peak_ = std::max(peak_, in_use_);
+    return {buffer.release(), {this}};
+}
+
+void Memory::keep_at_most(uint64_t bytes) {
+    if (kept_bytes_ <= bytes) return;
+    queue_.forget_buffers();
+    while (kept_bytes_ > bytes) {
+        kept_bytes_ -= kept_.front()->size();
+        kept_.pop_front();
+    }
+    queue_.finish();  // The memory is free only once the work that uses it is done.
+}
+
+void Memory::trim() {
+    keep_at_most(0);
+    peak_ = in_use_;
+}
+
+}  // namespace widegrid::gpu

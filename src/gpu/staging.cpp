@@ -1,0 +1,94 @@
+#include "gpu/staging.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "layout/paging.hpp"
+
+namespace widegrid::gpu {
+namespace {
+
+constexpr uint64_t largest_slot = uint64_t{32} << 20;
+constexpr uint64_t smallest_slot = uint64_t{64} << 10;
+
+}  // namespace
+
+uint64_t Staging::max_bytes() const {
+    return std::min(largest_slot, max_page_bytes(device_.limits()));
+}
+
+void Staging::reserve(Slot& slot, Buffer::Use use, uint64_t bytes) {
+    if (slot.buffer && slot.buffer->size() >= bytes) return;
+    slot.buffer.reset();
+    slot.buffer = std::make_unique<Buffer>(
+        device_, use, std::min(std::bit_ceil(std::max(bytes, smallest_slot)), max_bytes()));
+}
+
+void Staging::request_map(Slot& slot, WGPUMapMode mode, uint64_t bytes) {
+    const Ticket ticket = queue_.flush();
+    const auto done = [](WGPUMapAsyncStatus status, WGPUStringView, void* target, void*) {
+        static_cast<Slot*>(target)->status = status;
+    };
+    slot.status.reset();
+    device_.checked([&] {
+        wgpuBufferMapAsync(slot.buffer->raw(), mode, 0, bytes,
+                           {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = done, .userdata1 = &slot});
+    });
+    slot.mapping = ticket;
+}
+
+void Staging::await_map(Slot& slot) {
+    if (!slot.mapping) return;
+    if (!slot.status) device_.wait(*slot.mapping);
+    slot.mapping.reset();
+    // Asking for the range of a buffer that is not mapped would abort.
+    if (slot.status != WGPUMapAsyncStatus_Success) device_.give_up("a transfer could not be mapped");
+}
+
+void Staging::upload(uint64_t bytes, const Fill& fill, const Record& record) {
+    Slot& slot = up_.advance();
+    await_map(slot);
+    reserve(slot, Buffer::Use::upload, bytes);
+    fill({static_cast<std::byte*>(wgpuBufferGetMappedRange(slot.buffer->raw(), 0, bytes)), bytes});
+    wgpuBufferUnmap(slot.buffer->raw());
+    try {
+        record({slot.buffer.get(), 0, bytes});
+    } catch (const OutOfMemory&) {
+        request_map(slot, WGPUMapMode_Write, slot.buffer->size());
+        throw;
+    }
+    request_map(slot, WGPUMapMode_Write, slot.buffer->size());
+}
+
+void Staging::empty(Slot& slot) {
+    if (!slot.mapping) return;
+    await_map(slot);
+    if (const Drain drain = std::exchange(slot.drain, nullptr)) {
+        drain(
+            {static_cast<const std::byte*>(wgpuBufferGetConstMappedRange(slot.buffer->raw(), 0, slot.bytes)),
+             slot.bytes});
+    }
+    wgpuBufferUnmap(slot.buffer->raw());
+}
+
+void Staging::download(uint64_t bytes, const Record& record, Drain drain) {
+    Slot& slot = down_.advance();
+    empty(slot);
+    reserve(slot, Buffer::Use::download, bytes);
+    record({slot.buffer.get(), 0, bytes});
+    request_map(slot, WGPUMapMode_Read, bytes);
+    slot.bytes = bytes;
+    slot.drain = std::move(drain);
+}
+
+void Staging::finish_downloads() {
+    for (size_t i = 0; i < down_.slots.size(); ++i) empty(down_.advance());
+    down_.next = 0;  // Small reads then need only one slot.
+}
+
+void Staging::cancel_downloads() {
+    for (Slot& slot : down_.slots) slot.drain = nullptr;
+}
+
+}  // namespace widegrid::gpu

@@ -1,0 +1,82 @@
+// How a grid is cut into pages.
+//
+// Each page owns one box of a regular cut. Along an axis that is cut, it may store a margin on both sides,
+// which a run fills with a halo. A paging counts cells, not bytes, so arrays of different types can share
+// one.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "layout/region.hpp"
+#include "widegrid/limits.hpp"
+#include "widegrid/plan.hpp"
+
+namespace widegrid {
+
+struct Paging {
+    Extent grid{};
+    Extent core{1, 1, 1};  ///< What a page owns; the last of each axis may own less.
+    Extent margin{};
+    int64_t pitch = 1;  ///< Cells from one stored row to the next.
+
+    [[nodiscard]] Extent counts() const;
+    [[nodiscard]] int64_t pages() const { return volume(counts()); }
+    [[nodiscard]] bool is_cut(size_t axis) const { return core[axis] < grid[axis]; }
+    [[nodiscard]] Region owned(int64_t page) const;
+    [[nodiscard]] Region stored(int64_t page) const { return owned(page).grown(margin); }
+    /// The room in every page: slices, rows and pitch.
+    [[nodiscard]] Extent room() const {
+        return {core[0] + (2 * margin[0]), core[1] + (2 * margin[1]), pitch};
+    }
+    /// The cells in each plane of a page. A multiple of 16, so that every plane starts on 16 bytes.
+    [[nodiscard]] int64_t capacity() const;
+
+    /// Calls `visit(page, part)` for each page that owns a part of `region`.
+    template <class Visit>
+    void for_each_page(const Region& region, const Visit& visit) const {
+        if (region.empty()) return;
+        const Extent count = counts();
+        Region range;
+        for (size_t axis = 0; axis < 3; ++axis) {
+            range.low[axis] = region.low[axis] / core[axis];
+            range.high[axis] = ((region.high[axis] - 1) / core[axis]) + 1;
+        }
+        for_each_block(range, {1, 1, 1}, [&](const Region& at) {
+            const int64_t page = (((at.low[0] * count[1]) + at.low[1]) * count[2]) + at.low[2];
+            visit(page, intersect(region, owned(page)));
+        });
+    }
+
+    bool operator==(const Paging&) const = default;
+};
+
+/// What a paging must allow.
+struct PagingNeeds {
+    int64_t cell_bytes = 1;  ///< The most that one binding holds for each cell.
+    Extent halo{};
+    int64_t alignment = 1;  ///< Rows and cuts along the last axis start at multiples of this power of two.
+
+    void add(const PagingNeeds& other);
+};
+
+bool satisfies(const Paging& paging, const PagingNeeds& needs, const Limits& limits);
+
+/// The paging that stores the least, preferring few pages and contiguous ones. Throws InputError if no page
+/// can hold a cell and its halo.
+Paging choose_paging(const Extent& grid, const PagingNeeds& needs, const Limits& limits);
+
+/// How pages lie in buffers: `per_buffer` windows of `page_bytes` each.
+struct Packing {
+    uint64_t page_bytes = 0;
+    uint64_t per_buffer = 1;
+};
+
+Packing pack_pages(const Paging& paging, uint64_t cell_bytes, const Limits& limits);
+
+/// The largest storage binding that widegrid uses.
+uint64_t max_page_bytes(const Limits& limits);
+
+Plan describe(const Shape& shape, const Type& type, const Paging& paging, const Limits& limits);
+
+}  // namespace widegrid

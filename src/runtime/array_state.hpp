@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runtime/pages.hpp"
+#include "widegrid/array.hpp"
+
+namespace widegrid::runtime {
+
+/// What the copies of a widegrid::Array share.
+struct ArrayState {
+    Device device;
+    Shape shape;
+    Type type;
+    Pages pages;  ///< Guarded by the context's mutex.
+};
+
+}  // namespace widegrid::runtime

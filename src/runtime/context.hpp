@@ -1,0 +1,55 @@
+// Everything that a widegrid::Device stands for.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "gpu/device.hpp"
+#include "gpu/memory.hpp"
+#include "gpu/pipeline.hpp"
+#include "gpu/queue.hpp"
+#include "gpu/staging.hpp"
+#include "runtime/workers.hpp"
+#include "widegrid/device.hpp"
+
+namespace widegrid::runtime {
+
+/// Public calls hold `mutex` while they use anything here.
+class Context {
+public:
+    explicit Context(DeviceOptions chosen);
+
+    [[nodiscard]] const Limits& limits() const { return device.limits(); }
+
+    /// Compiles a shader, or finds it compiled. Throws gpu::ValidationError.
+    std::shared_ptr<const gpu::Pipeline> compile(std::string_view wgsl, std::string_view entry,
+                                                 const gpu::Interface& interface);
+    /// The same for one of the library's fixed shaders, which its entry point names.
+    const gpu::Pipeline& fixed(std::string_view wgsl, std::string_view entry,
+                               const gpu::Interface& interface);
+
+    void note(const std::string& line);
+
+    std::recursive_mutex mutex;
+    const DeviceOptions options;
+    gpu::Device device;
+    gpu::Queue queue;
+    gpu::Memory memory;
+    gpu::Staging staging;
+    Workers workers;
+    uint64_t shaders = 0;
+    /// The most lanes that a subgroup shuffle is believed to span; 0 for none. Found on first use.
+    std::optional<uint32_t> subgroup_size;
+
+private:
+    std::map<std::string, std::shared_ptr<const gpu::Pipeline>, std::less<>> pipelines_;
+    std::map<std::string_view, std::shared_ptr<const gpu::Pipeline>> fixed_;
+    std::set<std::string> noted_;
+};
+
+}  // namespace widegrid::runtime

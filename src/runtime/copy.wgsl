@@ -1,0 +1,71 @@
+// Copies runs of bytes that are spaced evenly along three dimensions.
+
+struct Copy {
+    from_stride: vec3<u32>,
+    from_start: u32,
+    to_stride: vec3<u32>,
+    to_start: u32,
+    count: vec3<u32>,
+    run: u32,
+    // An item is what one invocation writes. This dispatch does items `first` to `end`.
+    items_per_run: u32,
+    first: u32,
+    end: u32,
+}
+
+@group(0) @binding(0) var<uniform> job: Copy;
+
+// Two pages of one buffer can be bound together only if both are writable.
+@group(0) @binding(1) var<storage, read_write> from_blocks: array<vec4<u32>>;
+@group(0) @binding(2) var<storage, read_write> to_blocks: array<vec4<u32>>;
+@group(0) @binding(1) var<storage, read_write> from_words: array<u32>;
+@group(0) @binding(2) var<storage, read_write> to_words: array<atomic<u32>>;
+
+// Where an item's run starts in the source and in the target.
+fn starts(item: u32) -> vec2<u32> {
+    let run = item / job.items_per_run;
+    let at = vec3(run % job.count.x, run / job.count.x % job.count.y, run / job.count.x / job.count.y);
+    return vec2(job.from_start + dot(at, job.from_stride), job.to_start + dot(at, job.to_stride));
+}
+
+// For runs that start and end on 16 bytes.
+@compute @workgroup_size(64)
+fn copy_blocks(@builtin(global_invocation_id) id: vec3<u32>) {
+    let item = job.first + id.x;
+    if (item >= job.end) {
+        return;
+    }
+    let at = starts(item) / 16u + item % job.items_per_run;
+    to_blocks[at.y] = from_blocks[at.x];
+}
+
+// For any runs. An item is the part of a run that falls into one word of the target.
+@compute @workgroup_size(64)
+fn copy_words(@builtin(global_invocation_id) id: vec3<u32>) {
+    let item = job.first + id.x;
+    if (item >= job.end) {
+        return;
+    }
+    let start = starts(item);
+    let word = start.y / 4u + item % job.items_per_run;
+    let low = max(word * 4u, start.y);
+    let high = min(word * 4u + 4u, start.y + job.run);
+    if (low >= high) {
+        return;
+    }
+    let source = start.x + (low - start.y);
+    let skew = source % 4u;
+    var bytes = from_words[source / 4u] >> (skew * 8u);
+    if (skew + (high - low) > 4u) {
+        bytes |= from_words[source / 4u + 1u] << (32u - skew * 8u);
+    }
+    if (high - low == 4u) {
+        atomicStore(&to_words[word], bytes);
+        return;
+    }
+    // Another run may own the rest of this word.
+    let shift = low % 4u * 8u;
+    let mask = ((1u << ((high - low) * 8u)) - 1u) << shift;
+    atomicAnd(&to_words[word], ~mask);
+    atomicOr(&to_words[word], (bytes << shift) & mask);
+}
