@@ -8,6 +8,7 @@ dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
   - ccache=4.14
+  - patchelf=0.19.2
   # Libraries
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
@@ -24,8 +25,11 @@ dependencies:
   - numpy=2.5.4
   - scipy=1.18.1
   - pytest=9.1.1
+  - pytest-xdist=3.8.0
   - nodejs=26.10.0
   # Linters
   - clang-tools=22.1.0
+  - clang-22=22.1.0  # The compiler headers that clang-tidy needs
   - ruff=0.16.9
   - mypy=1.20.0
+  - shellcheck=0.11.0
