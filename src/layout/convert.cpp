@@ -6,43 +6,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "layout/box.hpp"
 #include "layout/cast.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid {
 namespace {
 
-// `box`, with the axes that it lacks taken whole from `shape`.
-Box extended(Box box, const Shape& shape) {
-    box.start.resize(shape.size(), 0);
-    for (size_t axis = box.shape.size(); axis < shape.size(); ++axis) box.shape.push_back(shape[axis]);
+// `box` without its last axes, or with those that it lacks taken whole from `shape`.
+Box with_rank(Box box, const Shape& shape, size_t rank) {
+    for (size_t axis = box.shape.size(); axis < rank; ++axis) box.shape.push_back(shape[axis]);
+    box.start.resize(rank, 0);
+    box.shape.resize(rank);
     return box;
-}
-
-Shape index_in(const Box& box, uint64_t position) {
-    Shape index = box.start;
-    for (size_t axis = index.size(); axis-- > 0; position /= box.shape[axis]) {
-        index[axis] += position % box.shape[axis];
-    }
-    return index;
-}
-
-uint64_t position_in(const Box& box, const Shape& index) {
-    uint64_t position = 0;
-    for (size_t axis = 0; axis < index.size(); ++axis) {
-        position = (position * box.shape[axis]) + index[axis] - box.start[axis];
-    }
-    return position;
-}
-
-// The most cells of `inner` that follow one another in `outer` too.
-uint64_t run_length(const Box& inner, const Box& outer) {
-    uint64_t length = 1;
-    for (size_t axis = inner.shape.size(); axis-- > 0;) {
-        length *= inner.shape[axis];
-        if (inner.shape[axis] != outer.shape[axis]) break;
-    }
-    return length;
 }
 
 Scalar counted_as(Scalar scalar, Scalar other) {
@@ -119,10 +95,11 @@ bool Conversion::match(const Type& from, uint32_t from_offset, const Type& to, u
 }
 
 Box Conversion::source_box(const Box& result_box) const {
-    Box box = extended(result_box, item_shape_);
-    box.start.resize(from_rank_);
-    box.shape.resize(from_rank_);
-    return box;
+    return with_rank(result_box, item_shape_, from_rank_);
+}
+
+Box Conversion::result_box(const Box& source_box) const {
+    return with_rank(source_box, item_shape_, shape_.size());
 }
 
 bool Conversion::keeps_bytes() const {
@@ -133,8 +110,8 @@ bool Conversion::keeps_bytes() const {
 
 bool Conversion::operator()(const Box& result_box, std::span<const std::byte> from,
                             std::span<std::byte> to) const {
-    const Box wanted = extended(result_box, item_shape_);
-    const Box given = extended(source_box(result_box), item_shape_);
+    const Box wanted = with_rank(result_box, item_shape_, item_shape_.size());
+    const Box given = with_rank(source_box(result_box), item_shape_, item_shape_.size());
     const uint64_t count = cell_count(wanted.shape);
     if (from.size() != cell_count(given.shape) * from_item_size_ || to.size() != count * to_item_size_) {
         throw InternalError(fmt::format("converting {}: the bytes do not match the box", what_));

@@ -23,6 +23,8 @@ public:
     [[nodiscard]] const Shape& shape() const { return shape_; }
     /// The same values in the source's shape, widened to whole cells where the box holds only part of one.
     [[nodiscard]] Box source_box(const Box& result_box) const;
+    /// The reverse of source_box, for a box that holds whole cells of the result.
+    [[nodiscard]] Box result_box(const Box& source_box) const;
     /// Whether the bytes stay as they are.
     [[nodiscard]] bool keeps_bytes() const;
 

@@ -1,0 +1,54 @@
+// Arrays in files. They pass through in slabs, so the host memory used does not grow with their size.
+//
+// The extension, in any letter case, gives the format. .npy is read and written. .npz is read, as
+// "file.npz:key"; an archive of one array needs no key.
+//
+// A path that cannot be used, or a file that is not what it should be, throws InputError. A failure of the
+// disk throws IoError. An exception from `progress` cancels the call.
+#pragma once
+
+#include <filesystem>
+
+#include "widegrid/array.hpp"
+#include "widegrid/device.hpp"
+#include "widegrid/kernel.hpp"
+
+namespace widegrid {
+
+struct FileInfo {
+    Shape shape;
+    Type type;
+
+    bool operator==(const FileInfo&) const = default;
+};
+
+/// What a file holds. Reads only its header, and needs no device.
+FileInfo inspect(const std::filesystem::path& path);
+/// The array that load(device, path, type) gives: a vector or array type takes up the file's last axes.
+FileInfo inspect(const std::filesystem::path& path, const Type& type);
+
+/// An array of the file's own type.
+Array load(const Device& device, const std::filesystem::path& path, const Progress& progress = {});
+
+/// An array of `type`. A value that does not fit is an error that names its index; rounding is noted once.
+Array load(const Device& device, const std::filesystem::path& path, const Type& type,
+           const Progress& progress = {});
+
+template <class T>
+Array load(const Device& device, const std::filesystem::path& path, const Progress& progress = {}) {
+    return load(device, path, type_of<T>(), progress);
+}
+
+/// Replaces the cells of an array of the file's shape. After an error, some may have been replaced.
+void load_into(Array& array, const std::filesystem::path& path, const Progress& progress = {});
+
+/// The file appears whole or not at all. One that exists keeps its permissions; a symbolic link is followed.
+void save(const Array& array, const std::filesystem::path& path, const Progress& progress = {});
+
+/// Throws what save() would about the path, the format or the array's form, and leaves nothing behind.
+void check_output(const std::filesystem::path& path, const FileInfo& array);
+
+/// Removes the temporary files of the saves in progress. For a signal handler that ends the process.
+void remove_unfinished_files() noexcept;
+
+}  // namespace widegrid

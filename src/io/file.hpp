@@ -1,0 +1,62 @@
+// Reading files, and the errors of the operating system.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "widegrid/error.hpp"
+
+namespace widegrid::io {
+
+/// "cannot ACTION PATH: cause", as InputError where another path would help, else as IoError.
+[[noreturn]] void throw_file_error(std::string_view action, const std::filesystem::path& path, int error);
+
+/// A file that is not what it should be.
+class BadFile : public InputError {
+public:
+    BadFile(const std::filesystem::path& path, std::string_view why);
+};
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+/// Bytes of a known length.
+class Bytes {
+public:
+    virtual ~Bytes() = default;
+
+    [[nodiscard]] virtual uint64_t size() const = 0;
+    /// Fills all of `to`, or throws.
+    virtual void read(uint64_t offset, std::span<std::byte> to) = 0;
+};
+
+/// The size of a regular file. Throws for anything else.
+uint64_t regular_file_size(const std::filesystem::path& path);
+
+class InputFile final : public Bytes {
+public:
+    explicit InputFile(const std::filesystem::path& path);
+    InputFile(File file, uint64_t size, std::filesystem::path name);
+
+    [[nodiscard]] uint64_t size() const override { return size_; }
+    void read(uint64_t offset, std::span<std::byte> to) override;
+
+private:
+    std::filesystem::path path_;
+    uint64_t size_;
+    File file_;
+};
+
+/// All of a file or a pipe. Throws InputError past `max_bytes`.
+std::string read_text(const std::filesystem::path& path, size_t max_bytes);
+
+}  // namespace widegrid::io

@@ -1,0 +1,103 @@
+#include "io/npy.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "io/column_major.hpp"
+#include "io/npy_header.hpp"
+#include "io/output_file.hpp"
+#include "layout/box.hpp"
+#include "widegrid/error.hpp"
+
+namespace widegrid::io {
+namespace {
+
+class NpySource final : public Source {
+public:
+    NpySource(std::unique_ptr<Bytes> bytes, NpyHeader header)
+        : bytes_(std::move(bytes)), header_(std::move(header)) {}
+
+    [[nodiscard]] FileInfo info() const override { return {header_.shape, header_.dtype.type}; }
+
+    void for_each_box(uint64_t max_cells, size_t whole_axes,
+                      const std::function<void(const Box&)>& visit) const override {
+        const Shape& shape = header_.shape;
+        const uint64_t least =
+            cell_count(Shape(shape.end() - static_cast<ptrdiff_t>(whole_axes), shape.end()));
+        const uint64_t cells = std::max(least, std::min(max_cells, slab_bytes / header_.dtype.size));
+        if (header_.fortran_order) {
+            for_each_tile(shape, cells, whole_axes, visit);
+        } else {
+            for_each_slab(shape, cells, visit);
+        }
+    }
+
+    void read(const Box& box, std::span<std::byte> cells) override {
+        if (!header_.fortran_order) {
+            read_packed(box, whole_box(header_.shape), cells);
+            return;
+        }
+        columns_.resize(cells.size());
+        read_packed(reversed(box), reversed(whole_box(header_.shape)), columns_);
+        to_row_major(box.shape, header_.dtype.type.size(), columns_, cells);
+    }
+
+private:
+    void read_packed(const Box& box, const Box& whole, std::span<std::byte> cells) {
+        if (header_.dtype.packed()) {
+            read_stored(box, whole, cells);
+            return;
+        }
+        stored_.resize(static_cast<size_t>(cell_count(box.shape) * header_.dtype.size));
+        read_stored(box, whole, stored_);
+        header_.dtype.pack(stored_, cells);
+    }
+
+    void read_stored(const Box& box, const Box& whole, std::span<std::byte> stored) {
+        const uint32_t size = header_.dtype.size;
+        const auto run = static_cast<size_t>(run_length(box, whole) * size);
+        for (size_t done = 0; done < stored.size(); done += run) {
+            const uint64_t cell = position_in(whole, index_in(box, done / size));
+            bytes_->read(header_.data_offset + (cell * size), stored.subspan(done, run));
+        }
+    }
+
+    std::unique_ptr<Bytes> bytes_;
+    NpyHeader header_;
+    std::vector<std::byte> stored_;
+    std::vector<std::byte> columns_;
+};
+
+class NpySink final : public Sink {
+public:
+    NpySink(const std::filesystem::path& path, const std::string& header) : file_(path) {
+        file_.append(std::as_bytes(std::span(header)));
+    }
+
+    void append(std::span<const std::byte> cells) override { file_.append(cells); }
+    void finish() override { file_.commit(); }
+
+private:
+    OutputFile file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> read_npy(std::unique_ptr<Bytes> bytes, const std::string& name) {
+    NpyHeader header;
+    try {
+        header = read_npy_header(*bytes);
+    } catch (const BadFile&) {
+        throw;
+    } catch (const InputError& error) {
+        throw BadFile(name, error.what());
+    }
+    return std::make_unique<NpySource>(std::move(bytes), std::move(header));
+}
+
+std::unique_ptr<Sink> write_npy(const std::filesystem::path& path, const FileInfo& array) {
+    return std::make_unique<NpySink>(path, format_npy_header(array));
+}
+
+}  // namespace widegrid::io

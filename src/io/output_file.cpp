@@ -1,0 +1,131 @@
+#include "io/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <random>
+#include <thread>
+
+#include "widegrid/error.hpp"
+#include "widegrid/io.hpp"
+
+namespace widegrid {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What a signal handler removes. It may take no lock, so names stay valid for as long as `removing` is not 0.
+std::array<std::atomic<const char*>, 256> unfinished;
+std::atomic<int> removing;
+
+// The last link may point at a file that does not exist yet.
+fs::path follow_links(const fs::path& path) {
+    constexpr int max_links = 40;
+    fs::path target = path;
+    for (int links = 0; links < max_links; ++links) {
+        std::error_code not_a_link;
+        const fs::path next = fs::read_symlink(target, not_a_link);
+        if (not_a_link) return target;
+        target = target.parent_path() / next;
+    }
+    io::throw_file_error("write", path, ELOOP);
+}
+
+// Makes a rename last. Some file systems cannot, and the file is whole either way.
+void sync_folder(const fs::path& folder) {
+    const int descriptor = open((folder / ".").c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
+}  // namespace
+
+void remove_unfinished_files() noexcept {
+    ++removing;
+    for (const auto& slot : unfinished) {
+        if (const char* name = slot.load()) unlink(name);
+    }
+    --removing;
+}
+
+namespace io {
+
+// A fresh name in a folder. Whatever has that name is removed with this object, or by a signal handler.
+class OutputFile::Temporary {
+public:
+    explicit Temporary(const fs::path& folder) {
+        std::random_device random;
+        path_ = folder / fmt::format(".widegrid-{:08x}{:08x}.tmp", random(), random());
+        for (auto& slot : unfinished) {
+            const char* empty = nullptr;
+            if (slot.compare_exchange_strong(empty, path_.c_str())) {
+                slot_ = &slot;
+                break;
+            }
+        }
+    }
+    Temporary(const Temporary&) = delete;
+    Temporary& operator=(const Temporary&) = delete;
+
+    ~Temporary() {
+        unlink(name());
+        if (slot_ != nullptr) slot_->store(nullptr);
+        while (removing > 0) std::this_thread::yield();
+    }
+
+    [[nodiscard]] const char* name() const { return path_.c_str(); }
+
+private:
+    fs::path path_;
+    std::atomic<const char*>* slot_ = nullptr;
+};
+
+OutputFile::OutputFile(const fs::path& path)
+    : path_(path),
+      target_(follow_links(path)),
+      temporary_(std::make_unique<Temporary>(target_.parent_path())) {
+    struct stat existing{};
+    const bool replaces = stat(target_.c_str(), &existing) == 0;
+    if (!replaces && errno != ENOENT) throw_file_error("write", path_, errno);
+    if (replaces && S_ISDIR(existing.st_mode)) throw_file_error("write", path_, EISDIR);
+    if (replaces && !S_ISREG(existing.st_mode)) {
+        throw InputError(
+            fmt::format("cannot write {}: it is a pipe or a device, not a file", path_.string()));
+    }
+    // A rename would replace even a read-only file.
+    if (replaces && access(target_.c_str(), W_OK) != 0) throw_file_error("write", path_, errno);
+
+    file_.reset(std::fopen(temporary_->name(), "wbxe"));
+    if (!file_ && errno == ENOENT) {
+        throw InputError(fmt::format("cannot write {}: the folder {} does not exist", path_.string(),
+                                     target_.parent_path().string()));
+    }
+    if (!file_) throw_file_error("write", path_, errno);
+    // This fails only where the file system has no permissions to keep.
+    if (replaces) fchmod(fileno(file_.get()), existing.st_mode & 0777);
+}
+
+OutputFile::~OutputFile() = default;
+
+void OutputFile::append(std::span<const std::byte> bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+        throw_file_error("write", path_, errno);
+    }
+}
+
+void OutputFile::commit() {
+    if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0 ||
+        std::fclose(file_.release()) != 0 || std::rename(temporary_->name(), target_.c_str()) != 0) {
+        throw_file_error("write", path_, errno);
+    }
+    sync_folder(target_.parent_path());
+}
+
+}  // namespace io
+}  // namespace widegrid

@@ -1,0 +1,40 @@
+// Files as sources and sinks of slabs. Cells are packed, and in row-major order within a slab.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "widegrid/io.hpp"
+
+namespace widegrid::io {
+
+/// The size of one slab. A transfer holds a few at a time.
+inline constexpr uint64_t slab_bytes = uint64_t{16} << 20;
+
+class Source {
+public:
+    virtual ~Source() = default;
+
+    [[nodiscard]] virtual FileInfo info() const = 0;
+
+    /// Covers the array with the boxes that are fastest to read, in the best order. None cuts the last
+    /// `whole_axes` axes, and none has more than `max_cells` unless those axes do.
+    virtual void for_each_box(uint64_t max_cells, size_t whole_axes,
+                              const std::function<void(const Box&)>& visit) const = 0;
+
+    virtual void read(const Box& box, std::span<std::byte> cells) = 0;
+};
+
+/// Leaves nothing behind unless finish() returns.
+class Sink {
+public:
+    virtual ~Sink() = default;
+
+    /// Takes the cells that follow the last ones in row-major order.
+    virtual void append(std::span<const std::byte> cells) = 0;
+    virtual void finish() = 0;
+};
+
+}  // namespace widegrid::io

@@ -1,0 +1,34 @@
+#include "layout/box.hpp"
+
+namespace widegrid {
+
+Box whole_box(const Shape& shape) {
+    return {Shape(shape.size(), 0), shape};
+}
+
+Shape index_in(const Box& box, uint64_t position) {
+    Shape index = box.start;
+    for (size_t axis = index.size(); axis-- > 0; position /= box.shape[axis]) {
+        index[axis] += position % box.shape[axis];
+    }
+    return index;
+}
+
+uint64_t position_in(const Box& box, const Shape& index) {
+    uint64_t position = 0;
+    for (size_t axis = 0; axis < index.size(); ++axis) {
+        position = (position * box.shape[axis]) + index[axis] - box.start[axis];
+    }
+    return position;
+}
+
+uint64_t run_length(const Box& inner, const Box& outer) {
+    uint64_t length = 1;
+    for (size_t axis = inner.shape.size(); axis-- > 0;) {
+        length *= inner.shape[axis];
+        if (inner.shape[axis] != outer.shape[axis]) break;
+    }
+    return length;
+}
+
+}  // namespace widegrid
