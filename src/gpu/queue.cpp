@@ -46,6 +46,10 @@ Queue::Queue(Device& device)
       uniform_buffer_(device, Buffer::Use::uniform,
                       round_down(std::min(uniform_buffer_bytes, device.limits().max_buffer_size), 256)) {}
 
+uint64_t Queue::max_uniform_bytes() const {
+    return std::min(device_.limits().max_uniform_buffer_binding_size, uniform_buffer_.size());
+}
+
 WGPUCommandEncoder Queue::encoder() {
     if (pass_) wgpuComputePassEncoderEnd(pass_.get());
     pass_.reset();

@@ -47,6 +47,7 @@ public:
 
     /// The most work for one submission: a fraction of a second on a slow device of this kind.
     [[nodiscard]] double max_work() const { return max_work_; }
+    [[nodiscard]] uint64_t max_uniform_bytes() const;
     [[nodiscard]] uint64_t dispatches() const { return dispatches_; }
     [[nodiscard]] uint64_t submissions() const { return submissions_; }
 

@@ -131,8 +131,8 @@ bool satisfies(const Paging& paging, const PagingNeeds& needs, const Limits& lim
     return starts % needs.alignment == 0 && paging.capacity() <= max_page_cells(needs, limits);
 }
 
-Paging choose_paging(const Extent& grid, const PagingNeeds& needs, const Limits& limits) {
-    if (volume(grid) == 0) return {};
+std::optional<Paging> try_paging(const Extent& grid, const PagingNeeds& needs, const Limits& limits) {
+    if (volume(grid) == 0) return Paging{};
     const int64_t cells = max_page_cells(needs, limits);
     std::optional<Paging> best;
     double least = 0;
@@ -153,8 +153,13 @@ Paging choose_paging(const Extent& grid, const PagingNeeds& needs, const Limits&
             }
         }
     }
-    if (!best) refuse(grid, needs, limits);
-    return *best;
+    return best;
+}
+
+Paging choose_paging(const Extent& grid, const PagingNeeds& needs, const Limits& limits) {
+    const std::optional<Paging> paging = try_paging(grid, needs, limits);
+    if (!paging) refuse(grid, needs, limits);
+    return *paging;
 }
 
 Packing pack_pages(const Paging& paging, uint64_t cell_bytes, const Limits& limits) {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <optional>
 
 #include "layout/region.hpp"
 #include "widegrid/limits.hpp"
@@ -62,8 +62,10 @@ struct PagingNeeds {
 
 bool satisfies(const Paging& paging, const PagingNeeds& needs, const Limits& limits);
 
-/// The paging that stores the least, preferring few pages and contiguous ones. Throws InputError if no page
-/// can hold a cell and its halo.
+/// The paging that stores the least, preferring few pages and contiguous ones, if a page can hold a cell and
+/// its halo.
+std::optional<Paging> try_paging(const Extent& grid, const PagingNeeds& needs, const Limits& limits);
+/// The same, or an InputError that names the least limit that would do.
 Paging choose_paging(const Extent& grid, const PagingNeeds& needs, const Limits& limits);
 
 /// How pages lie in buffers: `per_buffer` windows of `page_bytes` each.

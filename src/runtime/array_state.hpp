@@ -10,7 +10,10 @@ struct ArrayState {
     Device device;
     Shape shape;
     Type type;
-    Pages pages;  ///< Guarded by the context's mutex.
+    Pages pages;  ///< Guarded by the context's mutex, as is the next.
+    /// What calls have asked of its paging. Meeting all of it keeps kernels from undoing one another's
+    /// paging.
+    PagingNeeds needs{};
 };
 
 }  // namespace widegrid::runtime

@@ -1,0 +1,268 @@
+#include "codegen/direct.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "codegen/leaf.hpp"
+#include "codegen/phase.hpp"
+
+namespace widegrid::codegen {
+namespace {
+
+constexpr std::array<const char*, 3> axis_names{"z", "y", "x"};
+
+class Direct {
+public:
+    Direct(const Job& job, const Pass& pass, const Outline& outline, Access& access, Writer& out)
+        : job_(job),
+          pass_(pass),
+          outline_(outline),
+          access_(access),
+          out_(out),
+          width_(static_cast<int32_t>(outline.tile[2])),
+          height_(static_cast<int32_t>(outline.tile[1])),
+          reach_(job.reach(pass.phases)) {}
+
+    void emit() {
+        locate();
+        if (reach_[x_axis] == 0) {
+            block(true);
+        } else if (width_ == 1) {
+            block(false);
+        } else {
+            out_.open(
+                fmt::format("if (x - {0} >= max(wg_frame.first[2], 0) && x + {1} <= min(wg_frame.end[2], "
+                            "wg_frame.stored[2]))",
+                            reach_[x_axis], width_ + reach_[x_axis]));
+            block(true);
+            out_.otherwise();
+            block(false);
+            out_.close();
+        }
+    }
+
+private:
+    // The grid and leaf, then the row and column in the block.
+    using Slot = std::tuple<uint32_t, uint32_t, int32_t, int32_t>;
+    using State = std::map<Slot, std::string>;
+
+    void locate() {
+        if (outline_.axes == 1) {
+            out_.line("let x = wg_frame.low[2] + i32(((group.x + group.y * groups.x) * {}u + lane) * {}u);",
+                      outline_.invocations, width_);
+            out_.line("if (x >= wg_frame.high[2]) {{ return; }}");
+            return;
+        }
+        out_.line("let bits = wg_frame.lane_bits;");
+        out_.line(
+            "let lanes = (vec3(lane) >> vec3(bits[1] + bits[2], bits[2], 0u)) & ((vec3(1u) << bits) - 1u);");
+        out_.line("let at = wg_frame.low + vec3<i32>((group.zyx << bits) + lanes) * vec3(1, {}, {});",
+                  height_, width_);
+        out_.line("if (any(at >= wg_frame.high)) {{ return; }}");
+        for (size_t axis = 3 - outline_.axes; axis < 3; ++axis)
+            out_.line("let {} = at[{}];", axis_names[axis], axis);
+    }
+
+    std::string coordinate(size_t axis, int32_t offset) {
+        return axis + outline_.axes < 3 ? "" : out_.let(axis_names[axis], plus(axis_names[axis], offset));
+    }
+
+    // Where the boundary sends a coordinate.
+    std::string mapped(size_t axis, int32_t offset, Mode mode) {
+        const std::string plain = coordinate(axis, offset);
+        if (offset == 0) return plain;
+        // Without any reach, only cells past the region's end get here, and their results are dropped.
+        const Mode used = mode == Mode::constant || reach_[axis] == 0 ? Mode::nearest : mode;
+        return out_.let(axis_names[axis], fmt::format("wg_{}({}, {})", to_string(used), plain, axis));
+    }
+
+    // `clear` says that every column in reach is inside the array and the page.
+    std::string load(const lang::Tap& tap, int32_t row, int32_t column, bool clear) {
+        const Use& use = job_.uses[tap.parameter];
+        const lang::Offset at{tap.offset[0], tap.offset[1] + row, tap.offset[2] + column};
+        const bool in_group = clear || (tap.offset[2] == 0 && width_ > 1);
+        Place place;
+        std::vector<std::string> inside;
+        for (size_t axis = 0; axis < 3; ++axis) {
+            if (axis == x_axis && in_group) {
+                place[axis] = "x";
+                continue;
+            }
+            place[axis] = mapped(axis, at[axis], use.modes[axis]);
+            if (use.modes[axis] == Mode::constant && tap.offset[axis] != 0) {
+                inside.push_back(
+                    out_.let("inside", fmt::format("wg_inside({}, {})", coordinate(axis, at[axis]), axis)));
+            }
+        }
+        const std::string value = in_group ? access_.load_near(use.grid, place, at[2], tap.leaf)
+                                           : access_.load_at(use.grid, place, tap.leaf);
+        if (inside.empty()) return value;
+        return out_.let(use.name, fmt::format("select({}, {}, {})", frame_value(use, tap.leaf), value,
+                                              fmt::join(inside, " & ")));
+    }
+
+    template <class Visit>
+    void for_each_cell(const Visit& visit) const {
+        for (int32_t row = 0; row < height_; ++row) {
+            for (int32_t column = 0; column < width_; ++column) visit(row, column);
+        }
+    }
+
+    // Calls `visit(tap)` for the taps that see memory, not an earlier phase's result.
+    template <class Visit>
+    void for_each_loaded(const Visit& visit) const {
+        for (uint32_t done = 0; done < pass_.phases.count; ++done) {
+            const std::vector<bool> written = job_.written({pass_.phases.first, done});
+            for (const lang::Tap& tap : job_.program->phases[pass_.phases.first + done].taps) {
+                if (!written[job_.grid_of(tap)]) visit(tap);
+            }
+        }
+    }
+
+    // Boundaries branch, so all of them come before the first load, and all loads can be in flight at once.
+    void load_everything(bool clear) {
+        for_each_loaded([&](const lang::Tap& tap) {
+            const Use& use = job_.uses[tap.parameter];
+            for_each_cell([&](int32_t row, int32_t column) {
+                mapped(0, tap.offset[0], use.modes[0]);
+                mapped(1, tap.offset[1] + row, use.modes[1]);
+                if (!clear && tap.offset[2] != 0) mapped(2, tap.offset[2] + column, use.modes[2]);
+            });
+        });
+        for_each_loaded([&](const lang::Tap& tap) {
+            for_each_cell([&](int32_t row, int32_t column) { load(tap, row, column, clear); });
+        });
+    }
+
+    [[nodiscard]] Scalar scalar_of(const Slot& slot) const {
+        return job_.grids[std::get<0>(slot)].type.leaves()[std::get<1>(slot)].scalar;
+    }
+
+    void run_cell(uint32_t index, int32_t row, int32_t column, const std::string& iteration, bool clear,
+                  State& state) {
+        const lang::Phase& phase = job_.program->phases[index];
+        Call call{.phase = index, .iteration = iteration};
+        for (const lang::Tap& tap : phase.taps) {
+            const Slot slot{job_.grid_of(tap), tap.leaf, row, column};
+            const auto own = state.find(slot);
+            call.taps.push_back(own != state.end() ? as_stored(scalar_of(slot), own->second)
+                                                   : load(tap, row, column, clear));
+        }
+        if (phase.uses_index || phase.uses_index64 || phase.unbounded) {
+            call.place = {coordinate(0, 0), coordinate(1, row), coordinate(2, column)};
+        }
+        if (phase.unbounded && (row != 0 || column != 0)) {
+            call.valid = call.place[2] + " < wg_frame.high[2]";
+            if (row != 0) call.valid += fmt::format(" && {} < wg_frame.high[1]", call.place[1]);
+        }
+        const std::vector<Cell> results = call_phase(job_, call, out_);
+        for (size_t write = 0; write < results.size(); ++write) {
+            for (uint32_t leaf = 0; leaf < results[write].size(); ++leaf) {
+                state[{job_.uses[phase.writes[write]].grid, leaf, row, column}] = results[write][leaf];
+            }
+        }
+    }
+
+    void run_step(const std::string& iteration, bool clear, State& state) {
+        for (uint32_t phase = 0; phase < pass_.phases.count; ++phase) {
+            for_each_cell([&](int32_t row, int32_t column) {
+                run_cell(pass_.phases.first + phase, row, column, iteration, clear, state);
+            });
+        }
+    }
+
+    // Cells that do not depend on one another take many steps in registers.
+    State run_steps(bool clear) {
+        const std::vector<bool> written = job_.written(pass_.phases);
+        State initial;
+        for_each_loaded([&](const lang::Tap& tap) {
+            for_each_cell([&](int32_t row, int32_t column) {
+                initial[{job_.grid_of(tap), tap.leaf, row, column}] = load(tap, row, column, clear);
+            });
+        });
+        State variables;
+        for (uint32_t grid = 0; grid < written.size(); ++grid) {
+            for (uint32_t leaf = 0; written[grid] && leaf < job_.grids[grid].type.leaves().size(); ++leaf) {
+                for_each_cell([&](int32_t row, int32_t column) {
+                    const Slot slot{grid, leaf, row, column};
+                    variables[slot] = out_.fresh(job_.grids[grid].name);
+                    out_.line("var {} = {}({});", variables[slot], carrier(scalar_of(slot)), initial[slot]);
+                });
+            }
+        }
+        out_.open("for (var done = 0u; done < wg_frame.steps; done++)");
+        State state = variables;
+        run_step("wg_frame.iteration + done", clear, state);
+        for (const auto& [slot, variable] : variables) out_.line("{} = {};", variable, state[slot]);
+        out_.close();
+        return variables;
+    }
+
+    void store(State& state) {
+        const std::vector<bool> written = job_.written(pass_.phases);
+        for (int32_t row = 0; row < height_; ++row) {
+            const Place place{coordinate(0, 0), coordinate(1, row), "x"};
+            if (row > 0) out_.line("if ({} >= wg_frame.high[1]) {{ return; }}", place[1]);
+            for (uint32_t grid = 0; grid < written.size(); ++grid) {
+                if (!written[grid]) continue;
+                std::vector<Cell> cells(width_);
+                for (int32_t column = 0; column < width_; ++column) {
+                    for (uint32_t leaf = 0; leaf < job_.grids[grid].type.leaves().size(); ++leaf) {
+                        cells[column].push_back(state[{grid, leaf, row, column}]);
+                    }
+                }
+                access_.store(grid, place, cells);
+            }
+        }
+    }
+
+    void block(bool clear) {
+        load_everything(clear);
+        State state;
+        if (pass_.schedule.steps > 1) {
+            state = run_steps(clear);
+        } else {
+            run_step("wg_frame.iteration", clear, state);
+        }
+        store(state);
+    }
+
+    const Job& job_;
+    const Pass& pass_;
+    const Outline& outline_;
+    Access& access_;
+    Writer& out_;
+    int32_t width_;
+    int32_t height_;
+    Extent reach_;
+};
+
+}  // namespace
+
+void outline_direct(const Job& job, const Pass& pass, Outline& outline) {
+    const Schedule& schedule = pass.schedule;
+    if (schedule.steps > 1 && !job.cells_are_independent()) {
+        throw UnfitSchedule(schedule,
+                            "steps that read neighbours fuse only with a workgroup or subgroup exchange");
+    }
+    outline.needs.halo = job.reach(pass.phases);
+    // Padding holds arbitrary values, on which an unbounded loop may never end.
+    outline.flat = outline.needs.halo == Extent{} && !job.any(pass.phases, &lang::Phase::uses_index) &&
+                   !job.any(pass.phases, &lang::Phase::uses_index64) &&
+                   !job.any(pass.phases, &lang::Phase::unbounded);
+    if (outline.flat) {
+        outline.axes = 1;
+        outline.needs.alignment = 1;
+    }
+    outline.tile = {1, outline.axes > 1 ? schedule.height : 1, schedule.width};
+    outline.invocations = schedule.lanes;
+}
+
+void emit_direct(const Job& job, const Pass& pass, const Outline& outline, Access& access, Writer& out) {
+    Direct(job, pass, outline, access, out).emit();
+}
+
+}  // namespace widegrid::codegen

@@ -1,0 +1,37 @@
+// The uniforms of one dispatch. This is the host's twin of wg_Frame in library.wgsl, which explains them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace widegrid::codegen {
+
+struct Frame {
+    std::array<int32_t, 3> low{};
+    uint32_t pitch = 0;
+    std::array<int32_t, 3> high{};
+    uint32_t slice = 0;
+    std::array<int32_t, 3> first{};
+    uint32_t capacity = 0;
+    std::array<int32_t, 3> end{};
+    uint32_t iteration = 0;
+    std::array<int32_t, 3> stored{};
+    uint32_t steps = 0;
+    std::array<uint32_t, 3> lane_bits{};
+    int32_t strip = 0;
+    std::array<uint32_t, 4> origin{};
+    std::array<uint32_t, 4> shape{};
+    uint64_t flat_origin = 0;
+    uint64_t flat_row = 0;
+    uint64_t flat_slice = 0;
+    uint64_t padding = 0;
+    // The values follow.
+};
+
+static_assert(sizeof(Frame) == 160);
+
+/// An edge of the grid that is farther than this from a page is placed at this distance. It exceeds any
+/// reach.
+inline constexpr int64_t horizon = int64_t{1} << 22;
+
+}  // namespace widegrid::codegen

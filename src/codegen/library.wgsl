@@ -1,0 +1,182 @@
+// Declarations that generated shaders draw on. Blank lines part them; a shader gets only those that it names.
+
+// Positions count from a page's first stored cell, as (slice, row, column).
+struct wg_Frame {
+    low: vec3<i32>,         // This dispatch computes the cells from low to high.
+    pitch: u32,             // Cells from row to row.
+    high: vec3<i32>,
+    slice: u32,             // Cells from slice to slice.
+    first: vec3<i32>,       // The array lies from first to end.
+    capacity: u32,          // Cells in each plane.
+    end: vec3<i32>,
+    iteration: u32,
+    stored: vec3<i32>,      // The page holds the cells from zero to here.
+    steps: u32,
+    lane_bits: vec3<u32>,   // How many bits of an invocation's number go to each axis.
+    strip: i32,
+    origin: vec4<u32>,      // index() at low.
+    shape: vec4<u32>,
+    flat_origin: vec2<u32>, // index64() at low, and its strides.
+    flat_row: vec2<u32>,
+    flat_slice: vec2<u32>,
+    values: array<vec4<u32>, wg_value_blocks>,
+}
+
+@group(0) @binding(0) var<uniform> wg_frame: wg_Frame;
+
+// In [0, n). Vulkan leaves the remainder of a negative number undefined.
+fn wg_modulo(a: i32, n: i32) -> i32 {
+    if (a >= 0) {
+        return i32(u32(a) % u32(n));
+    }
+    return n - 1 - i32(u32(-1 - a) % u32(n));
+}
+
+fn wg_inside(p: i32, axis: u32) -> bool {
+    return p >= wg_frame.first[axis] && p < wg_frame.end[axis];
+}
+
+fn wg_in_page(p: i32, axis: u32) -> i32 {
+    return clamp(p, 0, wg_frame.stored[axis] - 1);
+}
+
+fn wg_nearest(p: i32, axis: u32) -> i32 {
+    return clamp(p, max(wg_frame.first[axis], 0), min(wg_frame.end[axis], wg_frame.stored[axis]) - 1);
+}
+
+// Bounces between the edges. `repeat` is 1 if the cell at the edge appears twice, else 0.
+fn wg_bounce(p: i32, axis: u32, repeat: i32) -> i32 {
+    var q = p;
+    if (!wg_inside(p, axis)) {
+        let period = max(2 * (wg_frame.end[axis] - wg_frame.first[axis] - 1 + repeat), 1);
+        let phase = wg_modulo(p - wg_frame.first[axis], period);
+        q = wg_frame.first[axis] + min(phase, period - repeat - phase);
+    }
+    return wg_in_page(q, axis);
+}
+
+fn wg_reflect(p: i32, axis: u32) -> i32 {
+    return wg_bounce(p, axis, 1);
+}
+
+fn wg_mirror(p: i32, axis: u32) -> i32 {
+    return wg_bounce(p, axis, 0);
+}
+
+// The position inside the array of which p is a periodic image.
+fn wg_image(p: i32, axis: u32) -> i32 {
+    if (wg_inside(p, axis)) {
+        return p;
+    }
+    return wg_frame.first[axis] + wg_modulo(p - wg_frame.first[axis], wg_frame.end[axis] - wg_frame.first[axis]);
+}
+
+// Along an axis that is cut, the page's margin already holds the far side.
+fn wg_wrap(p: i32, axis: u32) -> i32 {
+    if (p >= 0 && p < wg_frame.stored[axis]) {
+        return p;
+    }
+    return wg_in_page(wg_image(p, axis), axis);
+}
+
+// How many whole lengths of the array lie between p and its image.
+fn wg_laps(p: i32, axis: u32) -> u32 {
+    if (wg_inside(p, axis)) {
+        return 0u;
+    }
+    return u32((p - wg_image(p, axis)) / (wg_frame.end[axis] - wg_frame.first[axis]));
+}
+
+// The first two coordinates of a rank-4 array, whose slices count through both.
+fn wg_unfold(slice: i32) -> vec2<u32> {
+    let ahead = u32(slice - wg_frame.low[0]);
+    let left = wg_frame.shape.y - wg_frame.origin.y;
+    if (ahead < left) {
+        return wg_frame.origin.xy + vec2(0u, ahead);
+    }
+    return vec2(wg_frame.origin.x + 1u + (ahead - left) / wg_frame.shape.y, (ahead - left) % wg_frame.shape.y);
+}
+
+fn wg_add64(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
+    let low = a.x + b.x;
+    return vec2(low, a.y + b.y + u32(low < a.x));
+}
+
+fn wg_multiply64(a: vec2<u32>, b: u32) -> vec2<u32> {
+    let outer = vec2((a.x & 0xffffu) * (b & 0xffffu), (a.x >> 16u) * (b >> 16u) + a.y * b);
+    let left = (a.x >> 16u) * (b & 0xffffu);
+    let right = (a.x & 0xffffu) * (b >> 16u);
+    return wg_add64(wg_add64(outer, vec2(left << 16u, left >> 16u)), vec2(right << 16u, right >> 16u));
+}
+
+fn wg_index64(p: vec3<i32>) -> vec2<u32> {
+    let ahead = vec3<u32>(p - wg_frame.low);
+    let rows = wg_add64(wg_multiply64(wg_frame.flat_slice, ahead[0]), wg_multiply64(wg_frame.flat_row, ahead[1]));
+    return wg_add64(wg_add64(wg_frame.flat_origin, rows), vec2(ahead[2], 0u));
+}
+
+// Each wg_decode_T takes a T from the low bits of a word. Each wg_encode_T rounds, saturates and gives those bits.
+
+fn wg_decode_bool(bits: u32) -> u32 {
+    return min(bits & 0xffu, 1u);
+}
+
+fn wg_encode_bool(value: u32) -> u32 {
+    return value;
+}
+
+fn wg_decode_u8(bits: u32) -> u32 {
+    return bits & 0xffu;
+}
+
+fn wg_encode_u8(value: u32) -> u32 {
+    return min(value, 0xffu);
+}
+
+fn wg_decode_u16(bits: u32) -> u32 {
+    return bits & 0xffffu;
+}
+
+fn wg_encode_u16(value: u32) -> u32 {
+    return min(value, 0xffffu);
+}
+
+fn wg_decode_i8(bits: u32) -> i32 {
+    return bitcast<i32>(bits << 24u) >> 24u;
+}
+
+fn wg_encode_i8(value: i32) -> u32 {
+    return bitcast<u32>(clamp(value, -128, 127)) & 0xffu;
+}
+
+fn wg_decode_i16(bits: u32) -> i32 {
+    return bitcast<i32>(bits << 16u) >> 16u;
+}
+
+fn wg_encode_i16(value: i32) -> u32 {
+    return bitcast<u32>(clamp(value, -32768, 32767)) & 0xffffu;
+}
+
+fn wg_decode_unorm8(bits: u32) -> f32 {
+    return f32(bits & 0xffu) / 255.0;
+}
+
+fn wg_encode_unorm8(value: f32) -> u32 {
+    return u32(round(saturate(value) * 255.0));
+}
+
+fn wg_decode_f16(bits: u32) -> f32 {
+    return unpack2x16float(bits).x;
+}
+
+// By bits, since pack2x16float may round either way. Infinities and NaNs stay; finite values saturate.
+fn wg_encode_f16(value: f32) -> u32 {
+    let bits = bitcast<u32>(value);
+    let size = bits & 0x7fffffffu;
+    let normal = min((size - 0x38000000u + 0xfffu + ((size >> 13u) & 1u)) >> 13u, 0x7bffu);
+    // Adding a half leaves units of 2^-24 in the last bits.
+    let subnormal = bitcast<u32>(abs(value) + 0.5) - 0x3f000000u;
+    let finite = select(normal, subnormal, size < 0x38800000u);
+    let special = select(0x7c00u, 0x7e00u, size > 0x7f800000u);
+    return ((bits >> 16u) & 0x8000u) | select(finite, special, size >= 0x7f800000u);
+}

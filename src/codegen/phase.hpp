@@ -1,0 +1,32 @@
+// The user's functions in a shader: their declarations, with the holes filled, and calls to them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "codegen/access.hpp"
+#include "codegen/shader.hpp"
+#include "codegen/writer.hpp"
+
+namespace widegrid::codegen {
+
+/// The user's declarations and the given phases.
+Shader declare_phases(const Job& job, Phases range);
+
+struct Call {
+    uint32_t phase = 0;
+    std::vector<std::string> taps;
+    Place place;
+    /// The axes along which the place may be a periodic image of the cell.
+    std::array<bool, 3> wrapped{};
+    std::string iteration;
+    /// Whether the cell is real, for phases that must not see padding. Empty if it always is.
+    std::string valid;
+};
+
+/// Emits a call for one cell, and gives the cell's new value for each of the phase's writes.
+std::vector<Cell> call_phase(const Job& job, const Call& call, Writer& out);
+
+}  // namespace widegrid::codegen

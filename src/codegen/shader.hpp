@@ -1,0 +1,72 @@
+// The code generator: a job and a pass give a WGSL compute shader.
+//
+// A shader computes one region of one page. It knows the page only through its Frame, so one shader serves
+// every page and every shape.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codegen/job.hpp"
+#include "layout/paging.hpp"
+#include "widegrid/error.hpp"
+#include "widegrid/limits.hpp"
+
+namespace widegrid::codegen {
+
+inline constexpr std::string_view entry_point = "wg_main";
+inline constexpr uint32_t max_strip = 8192;
+
+/// The schedule cannot run this job under these limits.
+class UnfitSchedule : public InputError {
+public:
+    UnfitSchedule(const Schedule& schedule, std::string_view reason);
+};
+
+struct Port {
+    uint32_t grid = 0;
+    bool reads = false;
+    bool halo = false;  ///< Whether it is read outside the region that the pass computes.
+};
+
+/// A storage binding. It shows a page of one grid or, where bindings are too few, pages of several, end to
+/// end.
+struct Binding {
+    bool writes = false;
+    std::vector<Port> ports;
+};
+
+/// What running a pass takes. It is cheap to work out, unlike the text.
+struct Outline {
+    std::vector<Binding> bindings;
+    PagingNeeds needs;
+    /// The grid's last axes that the shader tells apart.
+    uint32_t axes = 1;
+    /// Whether it treats a page as one row, padding and margins included.
+    bool flat = false;
+    /// With an exchange, the cells that a workgroup stores; along the axis it walks, that is Frame::strip.
+    /// Without, the cells that an invocation stores.
+    Extent tile{1, 1, 1};
+    /// With an exchange, the cells that a workgroup computes besides, along each axis.
+    Extent overlap{};
+    uint32_t invocations = 0;
+    uint64_t workgroup_bytes = 0;
+    /// The values that an invocation keeps from turn to turn.
+    uint32_t registers = 0;
+    uint64_t uniform_bytes = 0;
+};
+
+/// Throws UnfitSchedule.
+Outline outline(const Job& job, const Pass& pass, const Limits& limits);
+
+struct Shader {
+    std::string wgsl;
+    std::vector<std::optional<lang::Span>> origins;  ///< What the user wrote for each line.
+};
+
+Shader generate(const Job& job, const Pass& pass, const Limits& limits);
+
+}  // namespace widegrid::codegen

@@ -1,0 +1,218 @@
+#include "codegen/turn.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "codegen/leaf.hpp"
+#include "codegen/phase.hpp"
+#include "layout/rounding.hpp"
+
+namespace widegrid::codegen {
+
+Turns::Turns(const Job& job, const Pass& pass, const Wavefront& wave, Access& access, Writer& out)
+    : job_(job), pass_(pass), wave_(wave), access_(access), out_(out) {}
+
+bool Turns::allows_for(size_t axis) const {
+    return axis == wave_.walk ? edges_.along : edges_.across;
+}
+
+// Periodic images of a ragged row do not start where groups do.
+bool Turns::loads_single_cells() const {
+    return edges_.across && wave_.periodic[x_axis] && pass_.ragged != 0;
+}
+
+Scalar Turns::scalar_of(const Channel& channel) const {
+    return job_.grids[wave_.streams[channel.stream].grid].type.leaves()[channel.leaf].scalar;
+}
+
+// Where a cell of the block is for a stage or stream with this lag.
+std::string Turns::position(size_t axis, const lang::Offset& cell, int32_t lag) {
+    if (axis + job_.rank < 3) return "";
+    if (axis == wave_.walk) return out_.let("row", plus("turn", turn_ - lag));
+    return out_.let("at", plus(fmt::format("at[{}]", axis), cell[axis]));
+}
+
+// The same, brought into the array if the axis is periodic.
+std::string Turns::image(size_t axis, const lang::Offset& cell, int32_t lag) {
+    const std::string plain = position(axis, cell, lag);
+    return wave_.periodic[axis] ? out_.let("image", fmt::format("wg_image({}, {})", plain, axis)) : plain;
+}
+
+// Where the page holds it; along the last axis, where its group starts unless `single`.
+std::string Turns::source(size_t axis, const lang::Offset& cell, int32_t lag, bool single) {
+    const bool group = axis == x_axis && !single;
+    const std::string plain = position(axis, group ? lang::Offset{} : cell, lag);
+    if (plain.empty()) return plain;
+    const bool wraps = wave_.periodic[axis] && (axis != wave_.walk || edges_.along);
+    const std::string inside = fmt::format("wg_{}({}, {})", wraps ? "wrap" : "in_page", plain, axis);
+    return out_.let("source", group ? fmt::format("{} & {}", inside, -wave_.block[axis]) : inside);
+}
+
+std::string Turns::owner(int32_t distance) {
+    const int32_t lanes = wave_.lanes[1] * wave_.lanes[2];
+    return out_.let("owner", fmt::format("(lane + {}u) % {}u", floor_mod(distance, lanes), lanes));
+}
+
+// Whether the invocation stores the row of its block that has this cell.
+std::string Turns::stored_row(const lang::Offset& cell) {
+    std::string test;
+    for (size_t axis = wave_.walk ? *wave_.walk + 1 : x_axis; axis < 3; ++axis) {
+        test += fmt::format("{0}({1} >= tile_low[{2}]) & ({1} < tile_high[{2}])", test.empty() ? "" : " & ",
+                            position(axis, {0, cell[1], 0}, 0), axis);
+    }
+    return out_.let("stores", test);
+}
+
+std::string& Turns::value(const Sample& sample) {
+    return values_.at(sample.channel).at(sample.age);
+}
+
+void Turns::prepare() {
+    edges_ = {.across = true};
+    for (const lang::Offset& cell : wave_.cells) {
+        for (size_t axis = wave_.walk ? *wave_.walk + 1 : x_axis; axis < 3; ++axis) {
+            image(axis, cell, 0);
+            source(axis, cell, 0, false);
+            source(axis, cell, 0, loads_single_cells());
+        }
+        stored_row(cell);
+    }
+    for (const Stage& stage : wave_.stages) {
+        for (const Fetch& fetch : stage.fetches) {
+            if (fetch.slot) owner(fetch.distance);
+        }
+    }
+    for (const auto& [channel, ages] : wave_.channels) {
+        std::vector<std::string>& names = variables_[channel];
+        names.resize(ages.oldest + 1);
+        for (int32_t age = ages.youngest + 1; age <= ages.oldest; ++age) {
+            names[age] = out_.fresh(job_.grids[wave_.streams[channel.stream].grid].name);
+            out_.line("var {} = {}();", names[age], carrier(scalar_of(channel)));
+        }
+    }
+}
+
+// A tap's value, with the boundaries of `axis` and the later ones applied. `offset` has those of the earlier.
+std::string Turns::read(const Stage& stage, const lang::Tap& tap, const lang::Offset& cell,
+                        lang::Offset offset, size_t axis) {
+    const Use& use = job_.uses[tap.parameter];
+    if (axis == 3) {
+        return value(wave_.sample(stage, use.grid, tap.leaf,
+                                  {cell[0] + offset[0], cell[1] + offset[1], cell[2] + offset[2]}));
+    }
+    std::string result = read(stage, tap, cell, offset, axis + 1);
+    if (!allows_for(axis)) return result;
+    for (const Detour& detour : wave_.detours(tap, cell, axis)) {
+        offset[axis] = detour.offset.value_or(0);
+        const std::string other =
+            detour.offset ? read(stage, tap, cell, offset, axis + 1) : frame_value(use, tap.leaf);
+        const std::string edge = detour.at_end
+                                     ? plus(fmt::format("wg_frame.end[{}]", axis), -1 - detour.distance)
+                                     : plus(fmt::format("wg_frame.first[{}]", axis), detour.distance);
+        const std::string there =
+            out_.let("edge", fmt::format("{} == {}", image(axis, cell, stage.lag), edge));
+        result = out_.let(use.name, fmt::format("select({}, {}, {})", result, other, there));
+    }
+    return result;
+}
+
+void Turns::load() {
+    for (const auto& [channel, ages] : wave_.channels) {
+        const Stream& stream = wave_.streams[channel.stream];
+        if (!stream.loaded || !wave_.owns(channel.position)) continue;
+        const bool single = loads_single_cells();
+        Place place;
+        for (size_t axis = 0; axis < 3; ++axis)
+            place[axis] = source(axis, channel.position, stream.lag, single);
+        value({channel, 0}) =
+            single ? access_.load_at(stream.grid, place, channel.leaf)
+                   : access_.load_near(stream.grid, place, channel.position[x_axis], channel.leaf);
+    }
+}
+
+void Turns::exchange(const Stage& stage) {
+    if (!stage.published.empty()) {
+        ++rounds_;
+        for (size_t slot = 0; slot < stage.published.size(); ++slot) {
+            out_.line("wg_shared[{}][{}][lane] = bitcast<u32>({});", rounds_ % 2, slot,
+                      value(stage.published[slot]));
+        }
+        out_.line("workgroupBarrier();");
+    }
+    for (const Fetch& fetch : stage.fetches) {
+        const std::string fetched =
+            fetch.slot
+                ? fmt::format("bitcast<{}>(wg_shared[{}][{}][{}])", carrier(scalar_of(fetch.source.channel)),
+                              rounds_ % 2, *fetch.slot, owner(fetch.distance))
+                : fmt::format("subgroupShuffle{}({}, {}u)", fetch.distance < 0 ? "Up" : "Down",
+                              value(fetch.source), std::abs(fetch.distance));
+        value(fetch.wanted) = out_.fresh("beside");
+        out_.line("let {} = {};", value(fetch.wanted), fetched);
+    }
+}
+
+void Turns::compute(const Stage& stage) {
+    const lang::Phase& phase = job_.program->phases[stage.phase];
+    for (const lang::Offset& cell : wave_.cells) {
+        Call call{.phase = stage.phase, .iteration = plus("wg_frame.iteration", stage.step)};
+        for (const lang::Tap& tap : phase.taps) call.taps.push_back(read(stage, tap, cell, tap.offset, 0));
+        for (size_t axis = 0; phase.uses_index && axis < 3; ++axis) {
+            call.place[axis] = position(axis, cell, stage.lag);
+            call.wrapped[axis] = wave_.periodic[axis] && allows_for(axis);
+        }
+        const std::vector<Cell> results = call_phase(job_, call, out_);
+        for (size_t write = 0; write < results.size(); ++write) {
+            const uint32_t stream = stage.outputs[write];
+            results_[stream].push_back(results[write]);
+            for (uint32_t leaf = 0; leaf < results[write].size(); ++leaf) {
+                const Channel channel{stream, leaf, cell};
+                if (!values_.contains(channel)) continue;
+                const std::string kept = as_stored(scalar_of(channel), results[write][leaf]);
+                value({channel, 0}) = kept == results[write][leaf] ? kept : out_.let("rounded", kept);
+            }
+        }
+    }
+}
+
+void Turns::store(uint32_t stream) {
+    const auto width = static_cast<size_t>(wave_.block[x_axis]);
+    for (size_t first = 0; first < wave_.cells.size(); first += width) {
+        Place place;
+        for (size_t axis = 0; axis < 3; ++axis)
+            place[axis] = position(axis, wave_.cells[first], wave_.streams[stream].lag);
+        std::string test = stored_row(wave_.cells[first]);
+        if (const auto walk = wave_.walk) {
+            test += fmt::format(" & ({0} >= tile_low[{1}]) & ({0} < tile_high[{1}])", place[*walk], *walk);
+        }
+        const auto row = std::span(results_[stream]).subspan(first, width);
+        out_.open("if (" + test + ")");
+        access_.store(wave_.streams[stream].grid, place, {row.begin(), row.end()});
+        out_.close();
+    }
+}
+
+void Turns::emit(uint32_t count, Edges edges) {
+    edges_ = edges;
+    values_ = variables_;
+    rounds_ = 0;
+    for (turn_ = 0; turn_ < static_cast<int32_t>(count); ++turn_) {
+        results_.clear();
+        load();
+        for (const Stage& stage : wave_.stages) {
+            exchange(stage);
+            compute(stage);
+        }
+        for (const uint32_t stream : wave_.results) store(stream);
+        for (auto& [channel, by_age] : values_) std::shift_right(by_age.begin(), by_age.end(), 1);
+    }
+    if (!wave_.walk) return;
+    // The next turns start with the half of workgroup memory that these started with.
+    if (rounds_ % 2 != 0) out_.line("workgroupBarrier();");
+    // Oldest first, since a variable may take the value of a younger one.
+    for (const auto& [channel, ages] : wave_.channels) {
+        for (int32_t age = ages.oldest; age > ages.youngest; --age)
+            out_.line("{} = {};", variables_[channel][age], value({channel, age}));
+    }
+}
+
+}  // namespace widegrid::codegen

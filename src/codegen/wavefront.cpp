@@ -1,0 +1,243 @@
+#include "codegen/wavefront.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <utility>
+
+#include "layout/rounding.hpp"
+
+namespace widegrid::codegen {
+namespace {
+
+constexpr int64_t max_reach = 32;
+constexpr uint64_t max_reads = 40000;
+
+lang::Offset sum(const lang::Offset& a, const lang::Offset& b) {
+    return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+
+void check_fusable(const Job& job, const Pass& pass) {
+    const auto require = [&](bool holds, std::string_view reason) {
+        if (!holds) throw UnfitSchedule(pass.schedule, reason);
+    };
+    require(job.rank >= 1 && job.rank <= 3, "an exchange needs rank 1 to 3");
+    // Overlaps and warm-up rows hold arbitrary values.
+    require(!job.any(pass.phases, &lang::Phase::unbounded), "the kernel has a loop of unknown length");
+    require(!job.any(pass.phases, &lang::Phase::uses_index64), "the kernel calls index64()");
+    require(std::ranges::max(job.reach(pass.phases)) <= max_reach, "the reach is too long for an exchange");
+    uint64_t taps = 0;
+    for (const lang::Phase& phase : job.phases(pass.phases)) taps += phase.taps.size() + 1;
+    const Schedule& schedule = pass.schedule;
+    require(taps * schedule.steps * schedule.width * schedule.height * schedule.unroll <= max_reads,
+            "the shader would be too long");
+    for (const Grid& grid : job.grids) {
+        require(std::ranges::none_of(grid.type.leaves(),
+                                     [](const Leaf& leaf) { return size_of(leaf.scalar) == 8; }),
+                "64-bit values are not exchanged");
+    }
+}
+
+}  // namespace
+
+Wavefront::Wavefront(const Job& job, const Pass& pass, const Limits& limits)
+    : periodic(job.periodic()), job_(job), pass_(pass) {
+    check_fusable(job, pass);
+    const Schedule& schedule = pass.schedule;
+    if (job.rank > 1) walk = 3 - job.rank;
+    block[2] = static_cast<int32_t>(schedule.width);
+    lanes[2] = static_cast<int32_t>(schedule.lanes);
+    if (job.rank == 3) {
+        block[1] = static_cast<int32_t>(schedule.height);
+        lanes[1] = static_cast<int32_t>(schedule.rows);
+    }
+    for (int32_t row = 0; row < block[1]; ++row) {
+        for (int32_t column = 0; column < block[2]; ++column) cells.push_back({0, row, column});
+    }
+    for (const lang::Phase& phase : job.program->phases) reads_.push_back(reads_of(phase));
+    chain_stages();
+    delay_loads();
+    find_overlap();
+    find_channels();
+    // Two halves take turns, so that one barrier an exchange is enough.
+    plan_exchanges(limits.max_compute_workgroup_storage_size / 2 / 4 / lanes[1] / lanes[2]);
+}
+
+std::vector<Detour> Wavefront::detours(const lang::Tap& tap, const lang::Offset& cell, size_t axis) const {
+    const Mode mode = job_.uses[tap.parameter].modes[axis];
+    std::vector<Detour> found;
+    if (mode == Mode::wrap) return found;  // Tiles load and compute periodic images.
+    const bool at_end = tap.offset[axis] > 0;
+    const int32_t reach = std::abs(tap.offset[axis]);
+    // Blocks start at multiples of the width, so an edge can lie in only one of their columns.
+    const auto ragged = static_cast<int32_t>(pass_.ragged);
+    const bool aligned = axis == x_axis && (ragged == 0 || !periodic[axis]);
+    for (int32_t distance = 0; distance < reach; ++distance) {
+        if (aligned && floor_mod(at_end ? ragged - 1 - distance : distance, block[axis]) != cell[axis])
+            continue;
+        const int32_t beyond = reach - distance;
+        const int32_t from_edge = mode == Mode::nearest ? 0 : mode == Mode::reflect ? beyond - 1 : beyond;
+        found.push_back({at_end, distance, at_end ? distance - from_edge : from_edge - distance});
+        if (mode == Mode::constant) found.back().offset.reset();
+    }
+    return found;
+}
+
+std::map<uint32_t, Wavefront::Reads> Wavefront::reads_of(const lang::Phase& phase) const {
+    std::map<uint32_t, Reads> all;
+    for (const lang::Tap& tap : phase.taps) {
+        Reads& reads = all[job_.grid_of(tap)];
+        for (const lang::Offset& cell : cells) {
+            std::array<std::set<int32_t>, 3> offsets;
+            for (size_t axis = 0; axis < 3; ++axis) {
+                offsets[axis] = {tap.offset[axis]};
+                for (const Detour& detour : detours(tap, cell, axis))
+                    offsets[axis].insert(detour.offset.value_or(tap.offset[axis]));
+                reads.before[axis] = std::max<int64_t>(reads.before[axis], -*offsets[axis].begin());
+                reads.after[axis] = std::max<int64_t>(reads.after[axis], *offsets[axis].rbegin());
+            }
+            for (const int32_t z : offsets[0]) {
+                for (const int32_t y : offsets[1]) {
+                    for (const int32_t x : offsets[2]) reads.leaves.emplace(tap.leaf, sum(cell, {z, y, x}));
+                }
+            }
+        }
+    }
+    return all;
+}
+
+bool Wavefront::owns(const lang::Offset& position) const {
+    return position[2] >= 0 && position[2] < block[2] &&
+           (walk == 1 || (position[1] >= 0 && position[1] < block[1]));
+}
+
+bool Wavefront::through_memory(const lang::Offset& position) const {
+    return !owns(pass_.schedule.exchange == Exchange::subgroup ? lang::Offset{0, position[1], 0} : position);
+}
+
+// How far a stage must run behind a stream.
+int32_t Wavefront::least_lag(const Stream& stream, const Reads& reads) const {
+    if (!walk) return 0;
+    int32_t lag = std::numeric_limits<int32_t>::min();
+    // A value that crosses workgroup memory waits a turn, so that many stages can share a barrier.
+    for (const auto& [leaf, position] : reads.leaves)
+        lag = std::max(lag, position[*walk] + (through_memory(position) ? 1 : 0));
+    return lag + (stream.loaded ? static_cast<int32_t>(pass_.schedule.prefetch) : 0);
+}
+
+void Wavefront::chain_stages() {
+    std::map<uint32_t, uint32_t> latest;
+    const auto add_stream = [&](const Stream& stream) {
+        streams.push_back(stream);
+        return latest[stream.grid] = static_cast<uint32_t>(streams.size() - 1);
+    };
+    for (uint32_t step = 0; step < pass_.schedule.steps; ++step) {
+        for (uint32_t phase = 0; phase < reads_.size(); ++phase) {
+            Stage stage{.phase = phase, .step = step};
+            for (const auto& [grid, reads] : reads_[phase]) {
+                if (!latest.contains(grid)) add_stream({.grid = grid, .loaded = true});
+                stage.inputs[grid] = latest[grid];
+                stage.lag =
+                    std::max(stage.lag, streams[latest[grid]].lag + least_lag(streams[latest[grid]], reads));
+            }
+            for (const uint32_t parameter : job_.program->phases[phase].writes) {
+                stage.outputs.push_back(add_stream({.grid = job_.uses[parameter].grid, .lag = stage.lag}));
+            }
+            stages.push_back(std::move(stage));
+        }
+    }
+    for (const auto& [grid, stream] : latest) {
+        if (!streams[stream].loaded) results.push_back(stream);
+    }
+}
+
+// A row that is loaded as late as possible is held for the fewest turns.
+void Wavefront::delay_loads() {
+    for (Stream& stream : streams) {
+        if (stream.loaded) stream.lag = std::numeric_limits<int32_t>::max();
+    }
+    for (const Stage& stage : stages) {
+        for (const auto& [grid, index] : stage.inputs) {
+            Stream& stream = streams[index];
+            if (stream.loaded)
+                stream.lag =
+                    std::min(stream.lag, stage.lag - least_lag(stream, reads_[stage.phase].at(grid)));
+        }
+    }
+}
+
+void Wavefront::find_overlap() {
+    for (size_t index = stages.size(); index-- > 0;) {
+        const Stage& stage = stages[index];
+        Stream needed;
+        for (const uint32_t output : stage.outputs) {
+            needed.before = widest(needed.before, streams[output].before);
+            needed.after = widest(needed.after, streams[output].after);
+        }
+        for (const auto& [grid, input] : stage.inputs) {
+            Stream& stream = streams[input];
+            stream.before = widest(stream.before, needed.before + reads_[stage.phase].at(grid).before);
+            stream.after = widest(stream.after, needed.after + reads_[stage.phase].at(grid).after);
+            before = widest(before, stream.before);
+            after = widest(after, stream.after);
+        }
+    }
+}
+
+Sample Wavefront::sample(const Stage& stage, uint32_t grid, uint32_t leaf, lang::Offset position) const {
+    const uint32_t stream = stage.inputs.at(grid);
+    const int32_t ahead = walk ? std::exchange(position[*walk], 0) : 0;
+    return {{stream, leaf, position}, stage.lag - streams[stream].lag - ahead};
+}
+
+void Wavefront::find_channels() {
+    const auto want = [&](const Sample& wanted) {
+        const int32_t youngest = owns(wanted.channel.position) ? 0 : wanted.age;
+        Ages& ages = channels.try_emplace(wanted.channel, Ages{youngest, wanted.age}).first->second;
+        ages = {std::min(ages.youngest, youngest), std::max(ages.oldest, wanted.age)};
+    };
+    const auto for_each_read = [&](const auto& visit) {
+        for (Stage& stage : stages) {
+            for (const auto& [grid, reads] : reads_[stage.phase]) {
+                for (const auto& [leaf, position] : reads.leaves)
+                    visit(stage, sample(stage, grid, leaf, position));
+            }
+        }
+    };
+    for_each_read([&](const Stage&, const Sample& wanted) { want(wanted); });
+    std::set<Channel> fetched;
+    for_each_read([&](Stage& stage, const Sample& wanted) {
+        const lang::Offset& at = wanted.channel.position;
+        if (owns(at) || wanted.age != channels[wanted.channel].youngest ||
+            !fetched.insert(wanted.channel).second)
+            return;
+        Sample source = wanted;
+        source.channel.position = {0, floor_mod(at[1], block[1]), floor_mod(at[2], block[2])};
+        want(source);
+        stage.fetches.push_back(
+            {wanted, source, (floor_div(at[1], block[1]) * lanes[2]) + floor_div(at[2], block[2])});
+    });
+}
+
+void Wavefront::plan_exchanges(uint64_t max_slots) {
+    std::vector<Sample>* round = nullptr;
+    for (Stage& stage : stages) {
+        std::set<Sample> sources;
+        for (const Fetch& fetch : stage.fetches) {
+            if (through_memory(fetch.wanted.channel.position)) sources.insert(fetch.source);
+        }
+        if (sources.empty()) continue;
+        if (sources.size() > max_slots)
+            throw UnfitSchedule(pass_.schedule, "it needs too much workgroup memory");
+        if (!walk || round == nullptr || round->size() + sources.size() > max_slots) round = &stage.published;
+        for (Fetch& fetch : stage.fetches) {
+            if (!through_memory(fetch.wanted.channel.position)) continue;
+            fetch.slot = static_cast<uint32_t>(round->size() +
+                                               std::distance(sources.begin(), sources.find(fetch.source)));
+        }
+        round->insert(round->end(), sources.begin(), sources.end());
+        slots = std::max(slots, static_cast<uint32_t>(round->size()));
+    }
+}
+
+}  // namespace widegrid::codegen

@@ -1,0 +1,96 @@
+#include "runtime/passes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "codegen/bindings.hpp"
+#include "runtime/compile_error.hpp"
+#include "runtime/subgroups.hpp"
+
+namespace widegrid::runtime {
+
+Passes::Passes(Context& context, lang::Module module, codegen::Job job)
+    : context_(context),
+      module_(std::move(module)),
+      job_(std::move(job)),
+      reach_(job_.reach(job_.all())),
+      direct_passes_(job_.direct_passes()) {}
+
+PassState& Passes::state_of(const codegen::Pass& pass) {
+    if (const auto found = states_.find(pass); found != states_.end()) return found->second;
+    PassState state{.pass = pass,
+                    .outline = codegen::outline(job_, pass, context_.limits()),
+                    .unbounded = job_.any(pass.phases, &lang::Phase::unbounded)};
+    if (state.outline.uniform_bytes > context_.queue.max_uniform_bytes()) {
+        throw InputError(fmt::format(
+            "the kernel's values take {} bytes of uniforms, past the limit of {}; make the large ones @const",
+            state.outline.uniform_bytes, context_.queue.max_uniform_bytes()));
+    }
+    for (const lang::Phase& phase : job_.phases(pass.phases))
+        state.operations += static_cast<double>(phase.operations);
+    for (const codegen::Binding& binding : state.outline.bindings) {
+        for (const codegen::Port& port : binding.ports) {
+            // Grids that share a binding are copied, which reads and writes them once more.
+            const int trips =
+                ((port.reads ? 1 : 0) + (binding.writes ? 1 : 0)) * (binding.ports.size() > 1 ? 3 : 1);
+            state.bytes += trips * static_cast<double>(job_.grids[port.grid].type.size());
+        }
+    }
+    return states_.emplace(pass, std::move(state)).first->second;
+}
+
+Round Passes::round(const Schedule& schedule, const Extent& grid) {
+    Round round{.schedule = schedule};
+    codegen::Pass pass{.phases = job_.all(), .schedule = schedule};
+    if (schedule.strip <= codegen::max_strip) pass.schedule.strip = 0;  // Any strip runs on the same shader.
+    if (schedule.exchange == Exchange::memory) {
+        for (const codegen::Phases& phases : direct_passes_) {
+            pass.phases = phases;
+            round.passes.push_back(&state_of(pass));
+        }
+    } else {
+        for (size_t axis = 0; axis < 3; ++axis) {
+            if (grid[axis] <= reach_[axis])
+                throw codegen::UnfitSchedule(schedule, "the array is no longer than the reach");
+        }
+        if (schedule.exchange == Exchange::subgroup && schedule.lanes > subgroup_size(context_)) {
+            throw codegen::UnfitSchedule(
+                schedule, fmt::format("the device's subgroups have {} lanes", subgroup_size(context_)));
+        }
+        pass.ragged = schedule.width == 0 ? 0 : static_cast<uint32_t>(grid[x_axis] % schedule.width);
+        round.passes.push_back(&state_of(pass));
+    }
+    // A pass that stores nothing has no effect.
+    std::erase_if(round.passes, [](const PassState* state) {
+        return std::ranges::none_of(state->outline.bindings, &codegen::Binding::writes);
+    });
+    for (const PassState* state : round.passes) round.needs.add(state->outline.needs);
+    return round;
+}
+
+void Passes::compile(const Round& round) {
+    for (PassState* state : round.passes) {
+        if (state->pipeline) continue;
+        const codegen::Shader shader = codegen::generate(job_, state->pass, context_.limits());
+        gpu::Interface interface{.uniform_bytes = state->outline.uniform_bytes,
+                                 .workgroup_bytes = state->outline.workgroup_bytes};
+        for (const codegen::Binding& binding : state->outline.bindings) {
+            interface.storage.push_back(binding.writes ? gpu::Access::read_write : gpu::Access::read);
+        }
+        std::shared_ptr<const gpu::Pipeline> pipeline;
+        try {
+            pipeline = context_.compile(shader.wgsl, codegen::entry_point, interface);
+        } catch (const gpu::ValidationError& error) {
+            throw_compile_error(module_, shader, error.what());
+        }
+        if (round.schedule.exchange == Exchange::subgroup && !shuffles_work(context_, *pipeline)) {
+            context_.subgroup_size = round.schedule.lanes / 2;
+            throw codegen::UnfitSchedule(round.schedule, "the driver compiled it for narrower subgroups");
+        }
+        state->pipeline = std::move(pipeline);
+    }
+}
+
+}  // namespace widegrid::runtime

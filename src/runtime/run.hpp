@@ -1,0 +1,56 @@
+// Takes the arrays of one call through rounds of passes, with halos between their pages.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/array_state.hpp"
+#include "runtime/call.hpp"
+#include "runtime/pacer.hpp"
+#include "runtime/passes.hpp"
+#include "runtime/sweep.hpp"
+
+namespace widegrid::runtime {
+
+class Run {
+public:
+    Run(Passes& passes, const Call& call);
+
+    /// Compiles the rounds, cuts all arrays alike and allocates what the rounds need. No cell changes, so
+    /// nothing is lost if it throws.
+    void prepare(std::span<const Round> rounds);
+
+    /// Queues a prepared round of `steps` steps. `advance`, if set, is told each share of it that is queued.
+    void advance(const Round& round, uint32_t steps, uint64_t iteration,
+                 const std::function<void(double)>& advance);
+
+    /// The seconds that a round takes for one step. The arrays keep their cells.
+    double time(const Round& round);
+
+    [[nodiscard]] const Paging& paging() const { return state(0).pages.paging(); }
+
+private:
+    [[nodiscard]] ArrayState& state(size_t grid) const { return call_.arrays[grid].state(); }
+    void cut_alike(const PagingNeeds& needs);
+    void reserve(const PassState& pass);
+    [[nodiscard]] bool writes_spare(const PassState& pass, uint32_t grid) const;
+    gpu::Window window(const PassState& pass, const codegen::Binding& binding, uint32_t grid, int64_t page);
+    void refresh_margins(const PassState& pass);
+    void sweep(const Sweep& sweep, int64_t page);
+    void run_pass(const Sweep& sweep);
+
+    Passes& passes_;
+    Context& context_;
+    const Call& call_;
+    std::vector<uint32_t> words_;
+    Pacer pacer_;
+    std::vector<std::optional<Pages>> spares_;  // By grid, as is the next.
+    std::vector<Extent> fresh_;                 // How deep its margins match its neighbours.
+    std::vector<gpu::Memory::Lease> scratch_;   // By binding, for those that several grids share.
+    bool rehearsing_ = false;
+};
+
+}  // namespace widegrid::runtime

@@ -1,0 +1,47 @@
+#include "runtime/subgroups.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/pages.hpp"
+#include "runtime/transfer.hpp"
+#include "subgroup.wgsl.hpp"
+
+namespace widegrid::runtime {
+namespace {
+
+// Runs one workgroup with zeros for uniforms and a small page for each binding, and reads the pages.
+std::vector<uint32_t> run_alone(Context& context, const gpu::Pipeline& pipeline) {
+    const Shape shape{256};
+    const Paging paging = choose_paging(fold(shape), {.cell_bytes = 4}, context.limits());
+    std::vector<Pages> pages;
+    std::vector<gpu::Window> windows;
+    for (size_t i = 0; i < pipeline.interface().storage.size(); ++i) {
+        windows.push_back(pages.emplace_back(context, paging, Scalar::u32, Pages::Contents::zeros).window(0));
+    }
+    context.queue.dispatch(pipeline, {}, windows, {1, 1, 1}, 0);
+    std::vector<uint32_t> words;
+    for (const Pages& page : pages) {
+        download(context, page, shape, {{0}, {1}},
+                 std::as_writable_bytes(std::span(&words.emplace_back(), 1)));
+    }
+    return words;
+}
+
+}  // namespace
+
+uint32_t subgroup_size(Context& context) {
+    if (!context.device.features().subgroups) return 0;
+    if (!context.subgroup_size) {
+        const gpu::Pipeline& pipeline =
+            context.fixed(wgsl::subgroup, "subgroup_size", {.storage = {gpu::Access::read_write}});
+        context.subgroup_size = run_alone(context, pipeline).front();
+    }
+    return *context.subgroup_size;
+}
+
+bool shuffles_work(Context& context, const gpu::Pipeline& pipeline) {
+    return std::ranges::all_of(run_alone(context, pipeline), [](uint32_t word) { return word == 0; });
+}
+
+}  // namespace widegrid::runtime

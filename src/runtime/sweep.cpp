@@ -1,0 +1,170 @@
+#include "runtime/sweep.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <vector>
+
+#include "codegen/frame.hpp"
+#include "layout/rounding.hpp"
+
+namespace widegrid::runtime {
+namespace {
+
+std::array<int32_t, 3> narrow(const Extent& extent) {
+    return {static_cast<int32_t>(extent[0]), static_cast<int32_t>(extent[1]),
+            static_cast<int32_t>(extent[2])};
+}
+
+class PageSweep {
+public:
+    PageSweep(Context& context, const Sweep& sweep, int64_t page, std::span<const gpu::Window> windows)
+        : context_(context),
+          sweep_(sweep),
+          outline_(sweep.state.outline),
+          windows_(windows),
+          stored_(sweep.paging.stored(page)),
+          region_(sweep.paging.owned(page).shifted(Extent{} - stored_.low)),
+          uniforms_(outline_.uniform_bytes) {
+        if (outline_.flat) flatten();
+        shape_workgroups();
+        describe_page();
+        std::ranges::copy(std::as_bytes(sweep.words), uniforms_.begin() + sizeof frame_);
+    }
+
+    void run() {
+        const Extent size = region_.size();
+        cover(
+            {.high = {ceil_div(size[0], tile_[0]), ceil_div(size[1], tile_[1]), ceil_div(size[2], tile_[2])}},
+            3 - outline_.axes);
+    }
+
+private:
+    void flatten() {
+        const Extent room = sweep_.paging.room();
+        const auto index = [&](const Extent& at) { return (((at[0] * room[1]) + at[1]) * room[2]) + at[2]; };
+        region_ = {{0, 0, round_down(index(region_.low), outline_.tile[2])},
+                   {1, 1, index(region_.high - Extent{1, 1, 0})}};
+    }
+
+    void shape_workgroups() {
+        tile_ = outline_.tile;
+        if (sweep_.state.pass.schedule.exchange != Exchange::memory) {
+            if (outline_.axes > 1) tile_[3 - outline_.axes] = sweep_.strip;
+            return;
+        }
+        // Lanes go to the last axis as far as they fill it, then to the ones before.
+        int64_t lanes = outline_.invocations;
+        for (size_t axis = 3; axis-- > 3 - outline_.axes;) {
+            const int64_t wanted = ceil_div(region_.size()[axis], tile_[axis]);
+            int64_t taken = lanes;
+            while (axis > 3 - outline_.axes && taken > 1 &&
+                   (taken / 2 >= wanted || (taken > 8 && round_up(wanted, taken) - wanted > wanted / 8))) {
+                taken /= 2;
+            }
+            frame_.lane_bits[axis] = std::countr_zero(static_cast<uint64_t>(taken));
+            tile_[axis] *= taken;
+            lanes /= taken;
+        }
+    }
+
+    void describe_page() {
+        const Paging& paging = sweep_.paging;
+        const Extent far{codegen::horizon, codegen::horizon, codegen::horizon};
+        const Region array =
+            intersect(Region{.high = paging.grid}, stored_.grown(far)).shifted(Extent{} - stored_.low);
+        frame_.first = narrow(array.low);
+        frame_.end = narrow(array.high);
+        frame_.stored = narrow(stored_.size());
+        frame_.pitch = static_cast<uint32_t>(paging.pitch);
+        frame_.slice = static_cast<uint32_t>(paging.pitch * paging.room()[1]);
+        frame_.capacity = static_cast<uint32_t>(paging.capacity());
+        frame_.iteration = static_cast<uint32_t>(sweep_.iteration);
+        frame_.steps = sweep_.steps;
+        frame_.strip = static_cast<int32_t>(sweep_.strip);
+        frame_.flat_row = paging.grid[2];
+        frame_.flat_slice = paging.grid[1] * paging.grid[2];
+        for (size_t axis = 0; axis < std::min<size_t>(sweep_.shape.size(), 4); ++axis) {
+            frame_.shape[axis] = static_cast<uint32_t>(sweep_.shape[axis]);
+        }
+    }
+
+    void describe_region(const Region& region) {
+        frame_.low = narrow(region.low);
+        frame_.high = narrow(region.high);
+        const Extent at = stored_.low + region.low;
+        frame_.flat_origin = (at[0] * frame_.flat_slice) + (at[1] * frame_.flat_row) + at[2];
+        uint64_t rest = frame_.flat_origin;
+        for (size_t axis = sweep_.shape.size(); sweep_.shape.size() <= 4 && axis-- > 0;
+             rest /= sweep_.shape[axis]) {
+            frame_.origin[axis] = static_cast<uint32_t>(rest % sweep_.shape[axis]);
+        }
+        std::memcpy(uniforms_.data(), &frame_, sizeof frame_);
+    }
+
+    double work_per_cell() {
+        const PassState& state = sweep_.state;
+        const double known = (state.operations * sweep_.steps) + (state.bytes * gpu::work_per_byte);
+        return state.unbounded ? std::max(known, sweep_.pacer.next_work() * sweep_.steps) : known;
+    }
+
+    // Dispatches a box of workgroups, which is one thick before `axis`, in as few parts as limits allow.
+    void cover(const Region& groups, size_t axis) {
+        const auto side = static_cast<int64_t>(
+            std::min<uint64_t>(context_.limits().max_compute_workgroups_per_dimension, 1 << 16));
+        Extent layer = groups.size();
+        layer[axis] = 1;
+        for (Region part = groups; part.low[axis] < groups.high[axis]; part.low[axis] = part.high[axis]) {
+            const double work = work_per_cell();
+            const auto layers = static_cast<int64_t>(context_.queue.max_work() / work /
+                                                     static_cast<double>(volume(tile_) * volume(layer)));
+            const bool whole = axis == x_axis || (layers > 0 && std::ranges::max(layer) <= side);
+            const int64_t most = outline_.axes == 1 ? side * side : side;
+            part.high[axis] = std::min(groups.high[axis],
+                                       part.low[axis] + (whole ? std::clamp<int64_t>(layers, 1, most) : 1));
+            if (whole) {
+                dispatch(part, side, work);
+            } else {
+                cover(part, axis + 1);
+            }
+        }
+    }
+
+    void dispatch(const Region& groups, int64_t side, double work) {
+        const auto cells = [&](const Extent& at) {
+            return region_.low + Extent{at[0] * tile_[0], at[1] * tile_[1], at[2] * tile_[2]};
+        };
+        const Region region = intersect(region_, {cells(groups.low), cells(groups.high)});
+        describe_region(region);
+        Extent count = groups.size();
+        if (outline_.axes == 1) {
+            count[1] = ceil_div(count[2], side);
+            count[2] = ceil_div(count[2], count[1]);
+        }
+        const auto done = static_cast<double>(volume(region.size()));
+        context_.queue.dispatch(*sweep_.state.pipeline, uniforms_, windows_,
+                                {static_cast<uint32_t>(count[2]), static_cast<uint32_t>(count[1]),
+                                 static_cast<uint32_t>(count[0])},
+                                work * done);
+        if (sweep_.state.unbounded) sweep_.pacer.spend(done * sweep_.steps);
+        if (sweep_.advance) sweep_.advance(done / static_cast<double>(volume(region_.size())));
+    }
+
+    Context& context_;
+    const Sweep& sweep_;
+    const codegen::Outline& outline_;
+    std::span<const gpu::Window> windows_;
+    Region stored_;  // In the grid.
+    Region region_;  // In the page.
+    Extent tile_{};  // The cells of a workgroup.
+    codegen::Frame frame_;
+    std::vector<std::byte> uniforms_;
+};
+
+}  // namespace
+
+void sweep_page(Context& context, const Sweep& sweep, int64_t page, std::span<const gpu::Window> windows) {
+    PageSweep(context, sweep, page, windows).run();
+}
+
+}  // namespace widegrid::runtime
