@@ -1,0 +1,68 @@
+#include "io/output_file.hpp"
+
+#include "io/scratch.hpp"
+#include "layout/input_error.hpp"
+#include "widegrid/io.hpp"
+
+namespace widegrid::io {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Output = Scratch;
+
+void append(OutputFile& file, std::string_view text) {
+    file.append(std::as_bytes(std::span(text)));
+}
+
+TEST_F(Output, ReplacesAFileOnlyOnCommitAndKeepsItsPermissions) {
+    const fs::path path = write("a", "old");
+    const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_write;
+    fs::permissions(path, mode);
+    OutputFile file(path);
+    append(file, "new");
+    EXPECT_EQ(contents("a"), "old");
+    file.commit();
+    EXPECT_EQ(contents("a"), "new");
+    EXPECT_EQ(fs::status(path).permissions(), mode);
+    EXPECT_THAT(names(), ElementsAre("a"));
+}
+
+TEST_F(Output, LeavesNothingWhenDropped) {
+    {
+        OutputFile file(folder / "a");
+        append(file, "part");
+        EXPECT_EQ(names().size(), 1U);
+    }
+    EXPECT_THAT(names(), ElementsAre());
+}
+
+TEST_F(Output, ASignalHandlerCanRemoveWhatIsUnfinished) {
+    const OutputFile first(write("a", "old"));
+    const OutputFile second(folder / "b");
+    remove_unfinished_files();
+    EXPECT_THAT(names(), ElementsAre("a"));
+}
+
+TEST_F(Output, FollowsLinksEvenToAFileThatIsNotThere) {
+    fs::create_symlink("second", folder / "first");
+    fs::create_symlink("target", folder / "second");
+    OutputFile file(folder / "first");
+    append(file, "new");
+    file.commit();
+    EXPECT_TRUE(fs::is_symlink(folder / "first"));
+    EXPECT_EQ(contents("target"), "new");
+}
+
+TEST_F(Output, RefusesPathsThatCannotBeFiles) {
+    const auto message = [](const fs::path& path) { return input_error_of([&] { OutputFile{path}; }); };
+    fs::create_symlink("loop", folder / "loop");
+    EXPECT_THAT(message(folder), HasSubstr("Is a directory"));
+    EXPECT_THAT(message(folder / "none" / "a"), HasSubstr("none does not exist"));
+    EXPECT_THAT(message(folder / "loop"), HasSubstr("symbolic links"));
+    EXPECT_THAT(message(folder / std::string(300, 'a')), HasSubstr("too long"));
+}
+
+}  // namespace
+}  // namespace widegrid::io
