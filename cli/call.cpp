@@ -1,0 +1,101 @@
+#include "call.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "io/file.hpp"
+#include "layout/suggest.hpp"
+#include "layout/text.hpp"
+#include "options.hpp"
+#include "widegrid/error.hpp"
+
+namespace widegrid::cli {
+namespace {
+
+// Well past the front end's own limit. It stops an array that was given in the kernel's place.
+constexpr size_t max_kernel_bytes = size_t{16} << 20;
+
+const Parameter& find_parameter(const Kernel& kernel, const std::string& name, bool arrays_only,
+                                std::string_view where) {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : kernel.parameters()) {
+        if (arrays_only && parameter.kind != Parameter::Kind::grid) continue;
+        if (parameter.name == name) return parameter;
+        names.push_back(parameter.name);
+    }
+    throw InputError(fmt::format("{}the kernel has no {} {}; it has {}{}", where,
+                                 arrays_only ? "array" : "parameter", in_quotes(name), fmt::join(names, ", "),
+                                 did_you_mean(name, names)));
+}
+
+void add_arguments(Call& call, const std::vector<std::string>& arguments) {
+    std::set<std::string> seen;
+    for (const std::string& argument : arguments) {
+        const auto [name, text] = split_name(argument);
+        if (name.empty()) {
+            std::vector<std::string> declarations;
+            for (const Parameter& each : call.kernel.parameters()) declarations.push_back(declaration(each));
+            throw InputError(fmt::format("write {} as NAME=VALUE; the kernel takes {}", in_quotes(argument),
+                                         fmt::join(declarations, ", ")));
+        }
+        const Parameter& parameter = find_parameter(call.kernel, name, false, "");
+        if (!seen.insert(name).second) throw InputError(fmt::format("'{}' is given twice", name));
+        if (text.empty()) throw InputError(fmt::format("nothing follows '{}='", name));
+        if (parameter.kind == Parameter::Kind::grid) {
+            call.files[name] = text;
+        } else {
+            call.values.emplace_back(name, parse_value(text, name));
+        }
+    }
+}
+
+void add_boundaries(Call& call, const std::vector<std::string>& boundaries) {
+    for (const std::string& option : boundaries) {
+        const auto [name, text] = split_name(option);
+        if (name.empty()) {
+            call.options.boundary = Boundary::parse(text);
+        } else {
+            call.options.boundaries[call.array(name, "--boundary").name] = Boundary::parse(text);
+        }
+    }
+}
+
+}  // namespace
+
+Call::Call(const Device& device, const CallFlags& flags)
+    : kernel(device, io::read_text(flags.kernel, max_kernel_bytes), flags.kernel),
+      options{.steps = parse_count(flags.steps, "--steps"),
+              .first_step = parse_count(flags.first_step, "--first-step")} {
+    add_arguments(*this, flags.arguments);
+    add_boundaries(*this, flags.boundaries);
+    if (flags.schedule) options.schedule = Schedule::parse(*flags.schedule);
+}
+
+const Parameter& Call::array(const std::string& name, std::string_view where) const {
+    return find_parameter(kernel, name, true, fmt::format("{}: ", where));
+}
+
+std::string_view role(const Parameter& parameter) {
+    if (parameter.kind == Parameter::Kind::value) return "value";
+    if (parameter.kind == Parameter::Kind::constant) return "const";
+    if (!parameter.output) return "in";
+    return parameter.input ? "inout" : "out";
+}
+
+std::string type_text(const Parameter& parameter) {
+    return parameter.open ? fmt::format("array<{}>", to_string(parameter.type)) : to_string(parameter.type);
+}
+
+std::string declaration(const Parameter& parameter) {
+    const std::string type = type_text(parameter);
+    if (parameter.kind == Parameter::Kind::grid) {
+        return fmt::format("{}: {}<{}>", parameter.name, role(parameter), type);
+    }
+    return fmt::format("{}{}: {}{}", parameter.kind == Parameter::Kind::constant ? "@const " : "",
+                       parameter.name, type,
+                       parameter.default_value ? " = " + to_string(*parameter.default_value) : "");
+}
+
+}  // namespace widegrid::cli

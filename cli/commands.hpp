@@ -1,0 +1,62 @@
+// The subcommands, and the command line of each as it was typed. Each returns the exit status, or throws.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace widegrid::cli {
+
+/// What every subcommand accepts.
+struct CommonFlags {
+    std::string limits = "native";
+    std::vector<std::string> limit;
+    std::string storage = "auto";
+    std::optional<std::string> memory;
+    std::string adapter;
+    bool json = false;
+    bool quiet = false;
+};
+
+/// A kernel file and how to call it.
+struct CallFlags {
+    std::string kernel;
+    std::vector<std::string> arguments;
+    std::vector<std::string> boundaries;
+    std::string steps = "1";
+    std::string first_step = "0";
+    std::optional<std::string> schedule;
+};
+
+struct RunFlags {
+    CallFlags call;
+    std::vector<std::string> shapes;
+    std::vector<std::string> outputs;
+    std::string tune = "auto";
+};
+
+struct CheckFlags {
+    CallFlags call;
+    bool emit = false;
+};
+
+struct PlanFlags {
+    std::string shape;
+    std::string type = "f32";
+};
+
+struct BenchFlags {
+    std::vector<std::string> groups;
+    std::optional<std::string> schedule;
+    std::string repeats = "5";
+    bool small = false;
+    bool tune = false;
+};
+
+int run_command(const CommonFlags& common, const RunFlags& flags);
+int check_command(const CommonFlags& common, const CheckFlags& flags);
+int plan_command(const CommonFlags& common, const PlanFlags& flags);
+int devices_command(const CommonFlags& common);
+int bench_command(const CommonFlags& common, const BenchFlags& flags);
+
+}  // namespace widegrid::cli

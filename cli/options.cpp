@@ -1,0 +1,95 @@
+#include "options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstring>
+#include <initializer_list>
+#include <utility>
+
+#include "layout/suggest.hpp"
+#include "layout/text.hpp"
+#include "progress_bar.hpp"
+#include "widegrid/error.hpp"
+
+namespace widegrid::cli {
+namespace {
+
+template <class T>
+T choose(std::string_view option, std::string_view text,
+         std::initializer_list<std::pair<std::string_view, T>> choices) {
+    std::vector<std::string> names;
+    for (const auto& [name, choice] : choices) {
+        if (name == text) return choice;
+        names.emplace_back(name);
+    }
+    throw InputError(fmt::format("{} takes {}, not {}{}", option, fmt::join(names, "|"), in_quotes(text),
+                                 did_you_mean(text, names)));
+}
+
+template <class Parse>
+auto parse_for(std::string_view what, std::string_view text, Parse parse) {
+    try {
+        return parse(text);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", what, error.what()));
+    }
+}
+
+// Bytes past ASCII belong to the letters of other scripts, which WGSL allows in names.
+bool in_name(unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c >= 0x80;
+}
+
+}  // namespace
+
+Named split_name(std::string_view text) {
+    const std::string_view name = text.substr(0, text.find('='));
+    if (name.empty() || name == text || !std::ranges::all_of(name, in_name)) return {"", std::string(text)};
+    return {std::string(name), std::string(text.substr(name.size() + 1))};
+}
+
+Value parse_value(std::string_view text, std::string_view what) {
+    return parse_for(what, text, Value::parse);
+}
+
+uint64_t parse_count(std::string_view text, std::string_view option, Scalar type) {
+    const std::vector<std::byte> bytes = parse_value(text, option).pack(type, option);
+    uint64_t count = 0;
+    std::memcpy(&count, bytes.data(), bytes.size());
+    return count;
+}
+
+Tuning parse_tuning(std::string_view text) {
+    return choose<Tuning>("--tune", text,
+                          {{"auto", Tuning::automatic}, {"never", Tuning::never}, {"now", Tuning::now}});
+}
+
+DeviceOptions device_options(const CommonFlags& flags) {
+    DeviceOptions options{
+        .limits = choose<LimitSet>(
+            "--limits", flags.limits,
+            {{"native", LimitSet::native}, {"default", LimitSet::defaults}, {"compat", LimitSet::compat}}),
+        .storage = choose<Storage>("--storage", flags.storage,
+                                   {{"auto", Storage::automatic}, {"buffer", Storage::buffer}}),
+        .adapter = flags.adapter,
+        .on_note = [](std::string_view line) { print_note(fmt::format("widegrid: {}", line)); },
+    };
+    for (const std::string& limit : flags.limit) {
+        const auto [name, text] = split_name(limit);
+        if (name.empty()) {
+            throw InputError(
+                fmt::format("--limit takes NAME=VALUE, as in maxBufferSize=64MiB, not {}", in_quotes(limit)));
+        }
+        options.limit[name] = parse_for("--limit " + name, text, parse_bytes);
+    }
+    if (flags.memory) {
+        options.memory = parse_for("--memory", *flags.memory, parse_bytes);
+        if (options.memory == 0) throw InputError("--memory must be more than 0");
+    }
+    return options;
+}
+
+}  // namespace widegrid::cli

@@ -1,0 +1,37 @@
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "options.hpp"
+#include "report.hpp"
+
+namespace widegrid::cli {
+
+int plan_command(const CommonFlags& common, const PlanFlags& flags) {
+    const Shape shape = parse_shape(flags.shape);
+    const Type type = Type::parse(flags.type);
+    const DeviceOptions options = device_options(common);
+    const Device device(options);
+    const Plan plan = device.plan(shape, type);
+    const bool fits = plan.device_bytes <= options.memory;
+
+    if (common.json) {
+        Json json = plan_json(plan);
+        json["adapter"] = device.adapter().name;
+        if (options.memory != 0) json["fits_memory"] = fits;
+        print_json(json);
+        return 0;
+    }
+    fmt::print("array    {} {}, {}\n", format_shape(shape), to_string(type),
+               format_bytes(cell_count(shape) * type.size()));
+    fmt::print("adapter  {}, {} limits\n", device.adapter().name, common.limits);
+    fmt::print("limit    {}\n", plan.limit.empty() ? "none binds" : binding_limit_text(plan));
+    fmt::print("pages    {} of {} cells, {} each\n", plan.pages, format_shape(plan.page_shape),
+               format_bytes(plan.page_bytes));
+    fmt::print("storage  {} in {}\n", format_bytes(plan.device_bytes), counted(plan.allocations, "buffer"));
+    if (options.memory != 0) {
+        fmt::print("memory   {} {}\n", fits ? "fits in" : "does not fit in", format_bytes(options.memory));
+    }
+    return 0;
+}
+
+}  // namespace widegrid::cli

@@ -1,0 +1,24 @@
+// The forms that several subcommands print.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "widegrid/plan.hpp"
+
+namespace widegrid::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// One line on stdout.
+void print_json(const Json& json);
+Json plan_json(const Plan& plan);
+
+/// "1 page", "3 pages".
+std::string counted(uint64_t count, std::string_view noun);
+/// "maxBufferSize = 268435456 (256 MiB)".
+std::string binding_limit_text(const Plan& plan);
+
+}  // namespace widegrid::cli

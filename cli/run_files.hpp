@@ -1,0 +1,18 @@
+// What `run` reads and writes, settled from the files' headers before any work starts.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "call.hpp"
+
+namespace widegrid::cli {
+
+/// The shape that the input files and the --shape options agree on. Throws InputError if an input is missing.
+Shape common_shape(const Call& call, const std::vector<std::string>& shape_options);
+
+/// The file that each -o option names, by array name.
+std::map<std::string, std::string> output_files(const Call& call, const std::vector<std::string>& options);
+
+}  // namespace widegrid::cli
