@@ -1,0 +1,124 @@
+"""Repeats widegrid's cases with the peers: times them, and checks that the results agree."""
+
+import math
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from peers import Peer, Step
+from works import WORKS, Array, Fields
+
+# One of the "cases" that `widegrid bench --json` prints.
+type Case = dict[str, Any]
+
+# A peer's steps all cost the same, so a few are enough to time one.
+TIMED_STEPS = 20
+REPEATS = 3
+
+
+@dataclass
+class Trial:
+    """One formulation of one case in one library."""
+
+    peer: str
+    formulation: str
+    step_seconds: float | None = None
+    cold_seconds: float | None = None
+    error: str | None = None
+
+
+def seconds_of(peer: Peer, task: Callable[[], object]) -> float:
+    peer.sync()
+    start = time.perf_counter()
+    task()
+    peer.sync()
+    return time.perf_counter() - start
+
+
+def time_steps(peer: Peer, step: Step, fields: Fields, count: int, trial: Trial) -> float:
+    trial.cold_seconds = seconds_of(peer, lambda: step(fields))
+    runs = [seconds_of(peer, lambda: advance(step, fields, count)) for _ in range(REPEATS)]
+    trial.step_seconds = statistics.median(runs) / count
+    return trial.step_seconds
+
+
+def advance(step: Step, fields: Fields, count: int) -> Fields:
+    for _ in range(count):
+        fields = step(fields)
+    return fields
+
+
+class Comparison:
+    """Runs cases in turn. A work's formulations compete once; its other sizes get the winner only."""
+
+    def __init__(self, peers: list[Peer]) -> None:
+        self._peers = peers
+        self._winners: dict[str, tuple[Peer, str]] = {}
+
+    def run(self, case: Case) -> tuple[list[Trial], float | None]:
+        """The peers' times, and how far widegrid's samples are from the fastest peer's."""
+        if case["work"] not in WORKS:
+            return [self._attempt(peer, "copy", lambda p, t: move(p, case, t)) for peer in self._peers], None
+        return self._run_kernel(case)
+
+    def _entries(self, work: str) -> list[tuple[Peer, str]]:
+        if work in self._winners:
+            return [self._winners[work]]
+        most = None if WORKS[work].neighbours else 1
+        return [(peer, name) for peer in self._peers for name in list(peer.formulations())[:most]]
+
+    def _run_kernel(self, case: Case) -> tuple[list[Trial], float | None]:
+        work, steps = WORKS[case["work"]], case["steps"] * case["calls"]
+        best_seconds, difference = math.inf, None
+
+        def compete(peer: Peer, trial: Trial) -> None:
+            nonlocal best_seconds, difference
+            fields = tuple(
+                peer.noise(tuple(case["shape"]), seed, field["scale"])
+                for seed, field in enumerate(case["fields"], start=1)
+            )
+            step = peer.prepare(work, peer.formulations()[trial.formulation])
+            seconds = time_steps(peer, step, fields, min(steps, max(TIMED_STEPS, case["calls"])), trial)
+            if seconds < best_seconds:
+                theirs = peer.sample(advance(step, fields, steps), case["probes"])
+                # JSON has no NaN: it arrives as null, which NumPy turns back into NaN.
+                ours = np.array([field["samples"] for field in case["fields"]], dtype=np.float32)
+                best_seconds, difference = seconds, float(np.quantile(np.abs(ours - theirs), work.quantile))
+                self._winners[case["work"]] = (peer, trial.formulation)
+
+        return [self._attempt(peer, name, compete) for peer, name in self._entries(case["work"])], difference
+
+    @staticmethod
+    def _attempt(peer: Peer, formulation: str, task: Callable[[Peer, Trial], None]) -> Trial:
+        trial = Trial(peer.name, formulation)
+        try:
+            task(peer, trial)
+            peer.release()
+        except Exception as error:  # One library's failure must not cost the other results.
+            trial.step_seconds, trial.error = None, f"{type(error).__name__}: {error}"[:1000]
+            print(f"{peer.name} ({formulation}) failed: {trial.error}", file=sys.stderr)
+        return trial
+
+
+def move(peer: Peer, case: Case, trial: Trial) -> None:
+    """Times a copy on the device, or one between the device and ordinary host memory."""
+    shape = tuple(case["shape"])
+    array = peer.noise(shape, 1, 1.0)
+    transfer: Callable[[Array, Array], None]
+    if case["work"] == "copy":
+        source, target, transfer = array, peer.xp.empty_like(array), peer.copy
+    else:
+        host = np.empty(shape, dtype=np.float32)
+        peer.download(array, host)
+        upward = case["work"] == "upload"
+        source, target, transfer = (host, array, peer.upload) if upward else (array, host, peer.download)
+
+    def step(fields: Fields) -> Fields:
+        transfer(source, target)
+        return fields
+
+    time_steps(peer, step, (), case["calls"], trial)

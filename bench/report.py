@@ -1,0 +1,159 @@
+"""The benchmark's results as tables: the times, and how they stand against the targets."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+# What run.py writes as JSON.
+type Results = dict[str, Any]
+
+
+def step_seconds(case: dict[str, Any]) -> float:
+    return float(case["seconds"] / case["steps"])
+
+
+def fastest(case: dict[str, Any], peer: str | None = None) -> dict[str, Any] | None:
+    trials = [t for t in case.get("peers", []) if t["step_seconds"] and peer in (None, t["peer"])]
+    return min(trials, key=lambda trial: trial["step_seconds"], default=None)
+
+
+def speedup(results: Results, name: str) -> float:
+    """Over the fastest peer."""
+    case = results["cases"][name]
+    trial = fastest(case)
+    return float(trial["step_seconds"]) / step_seconds(case) if trial else math.nan
+
+
+def share_of_heat(results: Results, name: str) -> float:
+    cases = results["cases"]
+    return float(100 * cases[name]["cells_per_second"] / cases["heat-native"]["cells_per_second"])
+
+
+def share_of_copy(results: Results, name: str) -> float:
+    """Of the fastest copy, whoever made it."""
+    cases = results["cases"]
+    ceiling = cases["copy"]["bytes_per_second"] * max(1.0, 1 / speedup(results, "copy"))
+    return float(100 * cases[name]["bytes_per_second"] / ceiling)
+
+
+def scaled(key: str, factor: float) -> Callable[[Results, str], float]:
+    return lambda results, name: float(results["cases"][name][key] * factor)
+
+
+def extra_mebibytes(results: Results, _: str) -> float:
+    memory = results["host_memory"]
+    return float(memory["peak_bytes"] - memory["baseline_bytes"]) / 2**20
+
+
+@dataclass(frozen=True)
+class Target:
+    case: str
+    unit: str
+    figure: Callable[[Results, str], float]
+    bound: float
+    at_most: bool = False
+
+
+# For an H100, at full size.
+TARGETS = [
+    Target("heat-native", "x the fastest peer", speedup, 7),
+    Target("heat-default", "x the fastest peer", speedup, 3.5),
+    Target("heat-huge", "% of heat-native's rate", share_of_heat, 90),
+    Target("heat-odd", "% of heat-native's rate", share_of_heat, 90),
+    Target("box", "x the fastest peer", speedup, 5),
+    Target("gray-scott", "x the fastest peer", speedup, 4),
+    Target("heat-3d", "x the fastest peer", speedup, 2),
+    Target("one-step", "x the fastest peer", speedup, 1),
+    Target("add", "% of the copy bandwidth", share_of_copy, 90),
+    Target("upload", "GB/s", scaled("bytes_per_second", 1e-9), 25),
+    Target("download", "GB/s", scaled("bytes_per_second", 1e-9), 25),
+    Target("memory", "MiB of extra host memory", extra_mebibytes, 512, at_most=True),
+    Target("call", "us a warm call", scaled("seconds", 1e6), 30, at_most=True),
+    Target("call", "ms for a new kernel's first call", scaled("cold_seconds", 1e3), 300, at_most=True),
+]
+
+
+def standings(results: Results) -> list[dict[str, Any]]:
+    """The targets whose cases were measured."""
+    rows = []
+    for target in TARGETS:
+        try:
+            figure = target.figure(results, target.case)
+        except KeyError:
+            continue
+        if not math.isnan(figure):
+            met = figure <= target.bound if target.at_most else figure >= target.bound
+            rows.append(
+                {
+                    "case": target.case,
+                    "figure": figure,
+                    "unit": target.unit,
+                    "target": target.bound,
+                    "met": met,
+                }
+            )
+    return rows
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows))
+
+
+def agreement(case: dict[str, Any]) -> str:
+    if "difference" not in case:
+        return "unchecked" if "schedule" in case else ""
+    return f"{'yes' if case['agrees'] else 'NO'} ({case['difference']:.0e})"
+
+
+def case_row(results: Results, case: dict[str, Any], peers: list[str]) -> list[str]:
+    trials = [fastest(case, peer) for peer in peers]
+    ratio = speedup(results, case["name"])
+    return [
+        case["name"],
+        "x".join(map(str, case["shape"])),
+        str(case["steps"]),
+        f"{case['cells_per_second'] / 1e9:.4g}",
+        f"{case['cold_seconds'] * 1e3:.0f}",
+        f"{step_seconds(case) * 1e3:.4g}",
+        *(f"{t['step_seconds'] * 1e3:.4g} ({t['formulation']})" if t else "" for t in trials),
+        "" if math.isnan(ratio) else f"{ratio:.2f}",
+        agreement(case),
+        case.get("schedule", ""),
+    ]
+
+
+def render(results: Results) -> str:
+    cases, peers = results["cases"].values(), results["peers"]
+    header = [
+        "case",
+        "shape",
+        "steps",
+        "Gcell/s",
+        "cold ms",
+        "widegrid",
+        *peers,
+        "ratio",
+        "agree",
+        "schedule",
+    ]
+    parts = [
+        f"{results['adapter']['name']}. Under each library: warm milliseconds a step.",
+        table(header, [case_row(results, case, peers) for case in cases]),
+    ]
+    judged = not results["small"]
+    rows = [
+        [
+            row["case"],
+            f"{row['figure']:.4g} {row['unit']}",
+            f"{row['target']:g}",
+            ("met" if row["met"] else "MISSED") if judged else "",
+        ]
+        for row in results["targets"]
+    ]
+    parts.append(table(["case", "measured", "target on an H100", ""], rows))
+    if results["adapter"]["kind"] == "cpu":
+        parts.append("This device is a CPU: the sizes are small, and its arrays count as host memory.")
+    parts.extend(f"FAILED: {failure}" for failure in results["failures"])
+    return "\n\n".join(parts)

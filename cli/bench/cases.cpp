@@ -1,0 +1,97 @@
+#include "cases.hpp"
+
+#include <utility>
+
+#include "add.wgsl.hpp"
+#include "box.wgsl.hpp"
+#include "gray_scott.wgsl.hpp"
+#include "heat.wgsl.hpp"
+#include "heat3d.wgsl.hpp"
+
+namespace bench {
+namespace {
+
+namespace wgsl = widegrid::wgsl;
+
+Case heat(std::string_view group, std::string_view name, Size full, Size small, bool default_limits = false) {
+    return {.group = group,
+            .name = name,
+            .work = "heat",
+            .source = wgsl::heat,
+            .fields = {{"u"}},
+            .full = std::move(full),
+            .small = std::move(small),
+            .default_limits = default_limits};
+}
+
+Case transfer(std::string_view name, Action action) {
+    return {.group = "transfer",
+            .name = name,
+            .action = action,
+            .work = name,
+            .cell_bytes = 4,
+            .full = {{32768, 32768}},
+            .small = {{8192, 8192}}};
+}
+
+std::vector<Case> make_cases() {
+    const Size long_run{.shape = {16384, 16384}, .steps = 1000};
+    const Size small_long_run{.shape = {1024, 1024}, .steps = 48};
+    const Size single_steps{.shape = {16384, 16384}, .calls = 50};
+    const Size small_single_steps{.shape = {2048, 2048}, .calls = 5};
+    return {
+        heat("heat", "heat-native", long_run, small_long_run),
+        heat("heat", "heat-default", long_run, small_long_run, true),
+        heat("heat", "heat-huge", {{40000, 40000}, 1000}, {{2500, 2500}, 48}),
+        heat("heat", "heat-odd", {{10007, 9973}, 1000}, {{1009, 997}, 48}),
+        {.group = "stencils",
+         .name = "box",
+         .work = "box",
+         .source = wgsl::box,
+         .fields = {{"u"}},
+         .full = long_run,
+         .small = small_long_run},
+        {.group = "stencils",
+         .name = "gray-scott",
+         .work = "gray-scott",
+         .source = wgsl::gray_scott,
+         .fields = {{"u"}, {"v", 0.5F}},
+         .cell_bytes = 16,
+         .full = long_run,
+         .small = small_long_run},
+        {.group = "stencils",
+         .name = "heat-3d",
+         .work = "heat-3d",
+         .source = wgsl::heat3d,
+         .fields = {{"u"}},
+         .full = {{640, 640, 640}, 300},
+         .small = {{96, 96, 96}, 24}},
+        {.group = "bandwidth",
+         .name = "copy",
+         .action = Action::clone,
+         .work = "copy",
+         .full = single_steps,
+         .small = small_single_steps},
+        {.group = "bandwidth",
+         .name = "add",
+         .work = "add",
+         .source = wgsl::add,
+         .fields = {{"a"}, {"b"}, {"c"}},
+         .cell_bytes = 12,
+         .full = single_steps,
+         .small = small_single_steps},
+        heat("bandwidth", "one-step", single_steps, small_single_steps),
+        transfer("upload", Action::upload),
+        transfer("download", Action::download),
+        heat("latency", "call", {.shape = {256, 256}, .calls = 1000}, {.shape = {256, 256}, .calls = 100}),
+    };
+}
+
+}  // namespace
+
+std::span<const Case> cases() {
+    static const std::vector<Case> all = make_cases();
+    return all;
+}
+
+}  // namespace bench

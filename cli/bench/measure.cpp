@@ -1,0 +1,173 @@
+#include "measure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <random>
+#include <string>
+
+#include "noise.wgsl.hpp"
+#include "widegrid/error.hpp"
+
+namespace bench {
+namespace {
+
+using namespace widegrid;
+using Task = std::function<void()>;
+
+double seconds_of(const Device& device, const Task& task) {
+    device.sync();
+    const auto start = std::chrono::steady_clock::now();
+    task();
+    device.sync();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The median time of one call, over runs of `calls` calls. `prepare` precedes each run, untimed.
+double warm_seconds(const Device& device, uint32_t repeats, uint64_t calls, const Task& call,
+                    const Task& prepare = {}) {
+    std::vector<double> times(std::max(repeats, 1U));
+    for (double& time : times) {
+        if (prepare) prepare();
+        time = seconds_of(device, [&] {
+            for (uint64_t i = 0; i < calls; ++i) call();
+        });
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2] / static_cast<double>(calls);
+}
+
+Kernel noise_kernel(const Device& device) {
+    return {device, wgsl::noise, "noise.wgsl"};
+}
+
+void fill(const Kernel& noise, const Array& array, size_t seed, float scale) {
+    noise({{"cell", array}, {"seed", seed}, {"scale", scale}}, {.tuning = Tuning::never});
+}
+
+/// The kernel with a random constant added to its result. Drivers keep compiled shaders on disk, and would
+/// otherwise make every first call but the very first look fast.
+std::string never_compiled_before(const Case& item) {
+    std::random_device entropy;
+    const double salt = std::uniform_real_distribution(1e-9, 1e-6)(entropy);
+    std::string source(item.source);
+    return source.insert(source.rfind('}'), fmt::format("{} += {:e};", item.fields.back().name, salt));
+}
+
+/// Lines along each axis: through the first cell, the last one, and one inside.
+std::vector<Box> probe_lines(const Shape& shape) {
+    std::vector<Box> lines;
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+        for (const uint64_t sevenths : {0, 3, 7}) {
+            Box line{.start = shape, .shape = Shape(shape.size(), 1)};
+            for (uint64_t& start : line.start) start = (start - 1) * sevenths / 7;
+            line.start[axis] = 0;
+            line.shape[axis] = shape[axis];
+            lines.push_back(line);
+        }
+    }
+    return lines;
+}
+
+void take_samples(const std::vector<Array>& arrays, Measurement& result) {
+    constexpr uint64_t most_per_line = 1024;
+    const Shape& shape = arrays.front().shape();
+    result.samples.resize(arrays.size());
+    for (const Box& line : probe_lines(shape)) {
+        const uint64_t length = cell_count(line.shape);
+        const uint64_t count = std::min(length, most_per_line);
+        const auto position = [&](uint64_t i) { return i * (length - 1) / (count - 1); };
+        for (uint64_t i = 0; i < count; ++i) {
+            uint64_t flat = 0;
+            for (size_t axis = 0; axis < shape.size(); ++axis) {
+                flat = flat * shape[axis] + line.start[axis] + position(i) % line.shape[axis];
+            }
+            result.probes.push_back(flat);
+        }
+        for (size_t field = 0; field < arrays.size(); ++field) {
+            const std::vector<float> cells = arrays[field].read<float>(line);
+            for (uint64_t i = 0; i < count; ++i) result.samples[field].push_back(cells[position(i)]);
+        }
+    }
+}
+
+Measurement measure_kernel(const Device& device, const Case& item, const Size& size,
+                           const BenchOptions& options) {
+    std::vector<Array> arrays;
+    Arguments arguments;
+    for (const bench::Field& field : item.fields) {
+        arguments.emplace_back(field.name, arrays.emplace_back(device, size.shape, Scalar::f32));
+    }
+    const Kernel noise = noise_kernel(device);
+    const auto refill = [&] {
+        for (size_t i = 0; i < arrays.size(); ++i) fill(noise, arrays[i], i + 1, item.fields[i].scale);
+    };
+    RunOptions run{.steps = size.steps, .tuning = Tuning::never, .schedule = options.schedule};
+    Measurement result;
+
+    refill();
+    const std::string salted = never_compiled_before(item);
+    result.cold_seconds = seconds_of(device, [&] { Kernel(device, salted)(arguments, run); });
+
+    const Kernel kernel(device, item.source, fmt::format("{}.wgsl", item.work));
+    const auto call = [&] { result.report = kernel(arguments, run); };
+    if (options.tune) {
+        run.tuning = Tuning::now;
+        result.tuning_seconds = seconds_of(device, call);
+        run.tuning = Tuning::automatic;
+    }
+    call();
+    result.seconds = warm_seconds(device, options.repeats, size.calls, call, refill);
+    take_samples(arrays, result);
+    return result;
+}
+
+Measurement measure_task(const Device& device, const Size& size, uint32_t repeats, const Task& task) {
+    const double cold = seconds_of(device, task);
+    return {.seconds = warm_seconds(device, repeats, size.calls, task), .cold_seconds = cold};
+}
+
+Measurement measure_clone(const Device& device, const Size& size, uint32_t repeats) {
+    const Array array(device, size.shape, Scalar::f32);
+    fill(noise_kernel(device), array, 1, 1);
+    return measure_task(device, size, repeats, [&] { const Array copy = array.clone(); });
+}
+
+/// Times one direction, and checks the round trip.
+Measurement measure_transfer(const Device& device, Action action, const Size& size, uint32_t repeats) {
+    const auto pattern = [](uint64_t i) { return static_cast<uint32_t>(i * 0x9e3779b97f4a7c15 >> 32); };
+    std::vector<uint32_t> host(cell_count(size.shape));
+    for (uint64_t i = 0; i < host.size(); ++i) host[i] = pattern(i);
+    Array array(device, size.shape, Scalar::u32);
+    Measurement result;
+    const auto transfer = [&](Action direction, const Task& task) {
+        if (direction == action) {
+            result = measure_task(device, size, repeats, task);
+        } else {
+            task();
+        }
+    };
+
+    transfer(Action::upload, [&] { array.write(host); });
+    std::ranges::fill(host, 0);
+    transfer(Action::download,
+             [&] { array.read_bytes(array.box(), std::as_writable_bytes(std::span(host))); });
+    for (uint64_t i = 0; i < host.size(); ++i) {
+        if (host[i] != pattern(i)) throw InternalError(fmt::format("cell {} changed in a round trip", i));
+    }
+    return result;
+}
+
+}  // namespace
+
+Measurement measure(const Device& device, const Case& item, const Size& size, const BenchOptions& options) {
+    switch (item.action) {
+        case Action::kernel: return measure_kernel(device, item, size, options);
+        case Action::clone: return measure_clone(device, size, options.repeats);
+        default: return measure_transfer(device, item.action, size, options.repeats);
+    }
+}
+
+}  // namespace bench

@@ -1,0 +1,27 @@
+// Times one case on one device.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "bench.hpp"
+#include "cases.hpp"
+#include "widegrid/kernel.hpp"
+
+namespace bench {
+
+struct Measurement {
+    double seconds = 0;  ///< Of one warm call: the median over the runs.
+    /// Of the first call. For a kernel: from its text to its result, with a shader that no cache can hold.
+    double cold_seconds = 0;
+    std::optional<double> tuning_seconds;
+    std::optional<widegrid::RunReport> report;
+    std::vector<uint64_t> probes;             ///< Flat indices on lines that cross every seam and edge.
+    std::vector<std::vector<float>> samples;  ///< Each field's cells at the probes, after one run.
+};
+
+Measurement measure(const widegrid::Device& device, const Case& item, const Size& size,
+                    const BenchOptions& options);
+
+}  // namespace bench
