@@ -33,7 +33,9 @@ def passes(build: Path, entry: dict[str, str]) -> bool:
     stamp = PASSED / fingerprint(entry)
     if stamp.exists():
         return True
-    command = ["clang-tidy", "--quiet", "-p", str(build), entry["file"]]
+    # The environment's compiler searches the environment's headers unasked; clang-tidy does not.
+    headers = f"--extra-arg=-isystem{sys.prefix}/include"
+    command = ["clang-tidy", "--quiet", headers, "-p", str(build), entry["file"]]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, end="", flush=True)

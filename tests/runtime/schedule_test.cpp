@@ -1,0 +1,124 @@
+// A schedule changes the speed, never the result.
+#include <gtest/gtest.h>
+
+#include "support/trial.hpp"
+
+namespace widegrid::test {
+namespace {
+
+Schedule random_schedule(Random& random, Exchange exchange) {
+    // Fields stay at their defaults half of the time, since each of them rules out some calls.
+    const auto maybe = [&](uint32_t usual, uint32_t other) { return random.percent(50) ? usual : other; };
+    return {.exchange = exchange,
+            .steps = exchange == Exchange::memory ? maybe(1, random.between(1U, 5U)) : random.between(1U, 5U),
+            .width = random.pick({1U, 2U, 4U, 4U, 8U}),
+            .height = maybe(1, random.pick({2U, 4U})),
+            .lanes = random.pick({4U, 8U, 16U, 32U, 64U}),
+            .rows = maybe(1, random.between(1U, 8U)),
+            .strip = maybe(0, random.between(1U, 20U)),
+            .unroll = maybe(1, random.between(2U, 3U)),
+            .prefetch = maybe(0, random.between(1U, 2U))};
+}
+
+class ForcedSchedule : public testing::TestWithParam<Exchange> {
+protected:
+    void SetUp() override {
+        if (GetParam() == Exchange::subgroup && !shared_device().features().subgroups) {
+            GTEST_SKIP() << "this adapter has no subgroups";
+        }
+    }
+
+    /// Runs each call under the first of its random schedules that is not refused.
+    static void check(uint64_t count, const Profile& profile) {
+        for_each_seed(count, [&](Random& random) {
+            DeviceOptions limits = random_limits(random, Squeeze::pages);
+            if (GetParam() == Exchange::subgroup) limits.limits = LimitSet::native;
+            const Trial trial(random, profile, limits);
+            for (int attempt = 0; attempt < 30; ++attempt) {
+                if (trial.run(random_schedule(random, GetParam()))) return true;
+            }
+            return false;
+        });
+    }
+};
+
+TEST_P(ForcedSchedule, Lines) {
+    check(6, {.ranks = {1}});
+}
+
+TEST_P(ForcedSchedule, Planes) {
+    check(16, {.ranks = {2}, .steps = {2, 5, 7, 11}});
+}
+
+TEST_P(ForcedSchedule, Volumes) {
+    check(6, {.ranks = {3}, .most_cells = 30000, .reaches = {0, 1, 1, 1}, .grids = {1}});
+}
+
+TEST_P(ForcedSchedule, TinyArrays) {
+    check(6, {.ranks = {1, 2, 2}, .most_cells = 30, .grids = {1}});
+}
+
+TEST_P(ForcedSchedule, Phases) {
+    check(6, {.ranks = {2}, .reaches = {0, 1, 1}, .grids = {1, 2, 3}, .phases = {2}, .terms = 3});
+}
+
+TEST_P(ForcedSchedule, NarrowAndCompositeCells) {
+    check(8, {.ranks = {2},
+              .most_cells = 8000,
+              .reaches = {0, 1, 1},
+              .scalars = all_scalars(),
+              .composite_percent = 25,
+              .grids = {1},
+              .terms = 3});
+}
+
+INSTANTIATE_TEST_SUITE_P(Exchange, ForcedSchedule,
+                         testing::Values(Exchange::memory, Exchange::workgroup, Exchange::subgroup),
+                         [](const auto& each) {
+                             const std::string text = to_string(Schedule{.exchange = each.param});
+                             return text.substr(0, text.find(','));
+                         });
+
+TEST(Schedules, FusePointwiseSteps) {
+    for_each_seed(10, [](Random& random) {
+        const DeviceOptions limits = random_limits(random, Squeeze::pages);
+        const Trial trial(random, {.reaches = {0}, .scalars = all_scalars(), .phases = {1, 2}}, limits);
+        return trial.run(Schedule{.steps = random.between(2U, 5U)});
+    });
+}
+
+TEST(Schedules, EveryCandidateCanRun) {
+    for_each_seed(8, [](Random& random) {
+        const DeviceOptions limits = random_limits(random, Squeeze::pages);
+        const Trial trial(random, {.reaches = {1}, .grids = {1}, .steps = {13, 24}, .terms = 3}, limits);
+        const std::vector<Schedule> candidates = trial.schedules();
+        for (int i = 0; i < 2 && !candidates.empty(); ++i) {
+            const Schedule schedule = random.pick(candidates);
+            EXPECT_TRUE(trial.run(schedule)) << to_string(schedule) << " was offered, then refused";
+        }
+        return !candidates.empty();
+    });
+}
+
+TEST(Schedules, TuningTakesEachStepOnce) {
+    for_each_seed(2, [](Random& random) {
+        const Profile profile{
+            .ranks = {2}, .reaches = {1}, .grids = {1}, .steps = {29}, .terms = 2, .coordinate_percent = 100};
+        const Trial trial(random, profile, paged(32768));
+        return trial.run({}, Tuning::now) && trial.run({}, Tuning::automatic);
+    });
+}
+
+TEST(Schedules, AreReadAsTheyAreWritten) {
+    for_each_seed(50, [](Random& random) {
+        const Exchange exchange = random.pick({Exchange::memory, Exchange::workgroup, Exchange::subgroup});
+        const Schedule schedule = random_schedule(random, exchange);
+        const std::string text = to_string(schedule);
+        EXPECT_EQ(to_string(Schedule::parse(text)), text);
+        EXPECT_EQ(Schedule::parse(text).steps, schedule.steps);
+        return true;
+    });
+}
+
+}  // namespace
+}  // namespace widegrid::test

@@ -1,0 +1,172 @@
+#include "support/random_model.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace widegrid::test {
+namespace {
+
+Mode random_mode(Random& random) {
+    return random.pick({Mode::reflect, Mode::nearest, Mode::mirror, Mode::wrap, Mode::constant});
+}
+
+class Drawer {
+public:
+    Drawer(Random& random, const Profile& profile)
+        : random_(random),
+          profile_(profile),
+          rank_(random.pick(profile.ranks)),
+          stencil_(std::ranges::max(profile.reaches) > 0),
+          coordinates_(random.percent(profile.coordinate_percent)) {}
+
+    Model draw() {
+        model_.shape = random_shape(random_, rank_, profile_.most_cells);
+        model_.steps = random_.pick(profile_.steps);
+        model_.first_step = random_.pick({0, 0, 1, 1000003});
+        model_.value = {random_.word(), random_.word()};
+        model_.shift = random_.between(-3, 3);
+        for (uint32_t axis = 0; axis < rank_; ++axis) {
+            const int32_t before = random_.pick(profile_.reaches);
+            reach_.emplace_back(-before, random_.pick(profile_.reaches));
+        }
+        if (stencil_ && random_.percent(60)) model_.boundary = modes();
+
+        const uint32_t grids = random_.pick(profile_.grids);
+        for (uint32_t array = 0; array < grids; ++array) {
+            add_operand(random_type(random_, profile_.scalars, random_.percent(profile_.composite_percent)),
+                        array);
+        }
+        if (profile_.alias) add_operand(model_.operands.front().type, 0);
+        const uint32_t phases = random_.pick(profile_.phases);
+        for (uint32_t number = 0; number < phases; ++number) model_.phases.push_back(phase(number, phases));
+        drop_unread_boundaries();
+        return model_;
+    }
+
+private:
+    std::vector<Mode> modes() {
+        std::vector<Mode> drawn(random_.percent(50) ? 1 : rank_);
+        for (Mode& mode : drawn) mode = random_mode(random_);
+        return drawn;
+    }
+
+    void add_operand(const Type& type, uint32_t array) {
+        Operand operand{.type = type, .array = array};
+        if (stencil_ && random_.percent(30)) operand.attribute = random_mode(random_);
+        if (stencil_ && random_.percent(40)) {
+            operand.edge = {.modes = modes()};
+            for (const Leaf& leaf : type.leaves())
+                operand.edge->fill.push_back(random_code(random_, leaf.scalar));
+        }
+        model_.operands.push_back(std::move(operand));
+    }
+
+    void drop_unread_boundaries() {
+        for (size_t grid = 0; grid < model_.operands.size(); ++grid) {
+            const auto reads = [&](const Phase& each) { return is_read(each.access[grid]); };
+            if (std::ranges::none_of(model_.phases, reads)) model_.operands[grid].edge.reset();
+        }
+    }
+
+    static bool is_read(Access access) { return access == Access::in || access == Access::inout; }
+
+    /// Each phase writes a grid and reads one, and each grid appears in some phase.
+    std::vector<Access> accesses(uint32_t number, uint32_t phases) {
+        const size_t grids = model_.operands.size() - (profile_.alias ? 1 : 0);
+        std::vector<Access> access(grids);
+        for (size_t grid = 0; grid < grids; ++grid) {
+            const bool absent = grid % phases != number && random_.percent(25);
+            access[grid] =
+                absent ? Access::none : random_.pick({Access::in, Access::out, Access::inout, Access::inout});
+        }
+        Access& written = access[number % grids];
+        if (written != Access::out) written = Access::inout;
+        if (profile_.alias) {
+            written = random_.pick({Access::out, Access::out, Access::inout});
+            access.push_back(Access::in);
+        }
+        if (std::ranges::none_of(access, is_read)) written = Access::inout;
+        return access;
+    }
+
+    /// A read of one of the leaves in `sources`, which holds terms without offsets.
+    Term cell_term(const std::vector<Term>& sources) {
+        Term term = random_.pick(sources);
+        term.weight = random_.word() | 1;
+        if (!stencil_ || random_.percent(10)) return term;
+        for (const auto& [low, high] : reach_) {
+            term.offset.push_back(random_.pick({low, high, 0, random_.between(low, high)}));
+        }
+        term.shifted = random_.percent(15);
+        return term;
+    }
+
+    Term other_term() {
+        using enum Term::Kind;
+        const bool has_index = rank_ >= 1 && rank_ <= 4;
+        Term term{.kind = value, .weight = random_.word() | 1, .leaf = random_.between(0U, 1U)};
+        if (coordinates_) {
+            term.kind = has_index ? random_.pick({index, index, shape, index64, iteration, iteration})
+                                  : random_.pick({index64, iteration});
+        }
+        if (term.kind == index || term.kind == shape) term.leaf = random_.between(0U, rank_ - 1);
+        return term;
+    }
+
+    /// The leaves that a phase can read in order to compute a `target`.
+    [[nodiscard]] std::vector<Term> sources(const std::vector<Access>& access, Scalar target) const {
+        std::vector<Term> found;
+        for (uint32_t grid = 0; grid < access.size(); ++grid) {
+            const auto leaves = model_.operands[grid].type.leaves();
+            for (uint32_t leaf = 0; leaf < leaves.size() && is_read(access[grid]); ++leaf) {
+                const Scalar scalar = leaves[leaf].scalar;
+                const bool usable = size_of(target) == 8 ? scalar == target : size_of(scalar) < 8;
+                if (usable) found.push_back({.grid = grid, .leaf = leaf});
+            }
+        }
+        return found;
+    }
+
+    std::vector<Term> terms(const std::vector<Access>& access, Scalar target, bool composite) {
+        const std::vector<Term> readable = sources(access, target);
+        const bool copied = size_of(target) == 8;
+        const uint32_t cells = readable.empty() ? 0 : (copied ? 1 : (composite ? 2 : profile_.terms));
+        std::vector<Term> drawn;
+        while (drawn.size() < cells) drawn.push_back(cell_term(readable));
+        const uint32_t others = copied ? 0 : (coordinates_ ? 2 : 1);
+        while (drawn.size() < cells + others) drawn.push_back(other_term());
+        return drawn;
+    }
+
+    Phase phase(uint32_t number, uint32_t phases) {
+        Phase drawn{.access = accesses(number, phases)};
+        for (uint32_t grid = 0; grid < drawn.access.size(); ++grid) {
+            if (drawn.access[grid] != Access::out && drawn.access[grid] != Access::inout) continue;
+            const auto leaves = model_.operands[grid].type.leaves();
+            const bool composite = leaves.size() > 1;
+            for (uint32_t leaf = 0; leaf < leaves.size(); ++leaf) {
+                // A leaf that is left alone must keep its value, or be zero in an `out`.
+                if (composite && random_.percent(15)) continue;
+                Store store{grid, leaf, terms(drawn.access, leaves[leaf].scalar, composite)};
+                if (!store.terms.empty()) drawn.stores.push_back(std::move(store));
+            }
+        }
+        return drawn;
+    }
+
+    Random& random_;
+    const Profile& profile_;
+    uint32_t rank_;
+    bool stencil_;
+    bool coordinates_;
+    std::vector<std::pair<int32_t, int32_t>> reach_;  // The least and the greatest offset along each axis.
+    Model model_;
+};
+
+}  // namespace
+
+Model random_model(Random& random, const Profile& profile) {
+    return Drawer(random, profile).draw();
+}
+
+}  // namespace widegrid::test

@@ -1,0 +1,30 @@
+// Draws kernel calls.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "support/model.hpp"
+#include "support/random.hpp"
+
+namespace widegrid::test {
+
+/// What to draw from. Each list gives equal chances to its entries.
+struct Profile {
+    std::vector<uint32_t> ranks{1, 2, 2, 3};
+    uint64_t most_cells = 20000;
+    /// How far offsets go, drawn anew for each side of each axis. With only zeros, no offsets are written.
+    std::vector<int32_t> reaches{0, 1, 1, 1, 2};
+    std::vector<Scalar> scalars{Scalar::u32, Scalar::i32, Scalar::f32};
+    uint32_t composite_percent = 0;
+    std::vector<uint32_t> grids{1, 1, 2};
+    std::vector<uint32_t> phases{1};
+    std::vector<uint64_t> steps{1, 2, 3, 5, 7};
+    uint32_t terms = 4;                ///< Cells read for each stored scalar.
+    uint32_t coordinate_percent = 30;  ///< Calls that use index(), shape(), index64() or iteration().
+    bool alias = false;                ///< Whether the first array is also passed as one more `in`.
+};
+
+Model random_model(Random& random, const Profile& profile);
+
+}  // namespace widegrid::test
