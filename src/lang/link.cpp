@@ -1,0 +1,136 @@
+#include "lang/link.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <string>
+
+#include "lang/bounds.hpp"
+#include "lang/names.hpp"
+
+namespace widegrid::lang {
+namespace {
+
+/// The names of some declarations, in the order in which they were made.
+using Named = std::map<uint32_t, std::string>;
+
+class Linker {
+public:
+    Linker(const Compilation& compilation, const std::vector<Entry>& entries)
+        : compilation_(compilation), entries_(entries) {}
+
+    Program run() {
+        // A helper with holes is printed for each phase, since taps are numbered by phase.
+        std::vector<Named> own(entries_.size());
+        for (size_t i = 0; i < entries_.size(); ++i) gather(entries_[i], own[i]);
+        Program program;
+        if (compilation_.uses_rank) program.rank = compilation_.rank;
+        Phase none;
+        print(shared_, none);
+        program.declarations = std::move(none.code);
+        for (size_t i = 0; i < entries_.size(); ++i) {
+            const Entry& entry = entries_[i];
+            const Declaration& function = compilation_.declarations[entry.declaration];
+            Phase phase{.name = std::string(entry.source->name),
+                        .function = own[i].at(entry.declaration),
+                        .writes = entry.writes,
+                        .unbounded = function.unbounded,
+                        .operations = static_cast<uint64_t>(function.operations)};
+            print(own[i], phase);
+            if (phase.taps.size() > max_taps) {
+                fail(entry.source->span,
+                     fmt::format("'{}' reads {} values for each cell, and the limit is {}", phase.name,
+                                 phase.taps.size(), max_taps),
+                     "split it into several @kernel functions, such as one for each axis");
+            }
+            program.phases.push_back(std::move(phase));
+        }
+        return program;
+    }
+
+private:
+    void gather(const Entry& entry, Named& own) {
+        std::vector<uint32_t> pending{entry.declaration};
+        while (!pending.empty()) {
+            const uint32_t id = pending.back();
+            pending.pop_back();
+            const Declaration& declaration = compilation_.declarations[id];
+            const auto [place, fresh] = (declaration.has_holes ? own : shared_).emplace(id, "");
+            if (!fresh) continue;
+            statements_ += declaration.lines.size();
+            if (statements_ > max_statements) refuse_size(entry.source->span);
+            if (!declaration.name.empty()) {
+                place->second =
+                    declaration.is_own ? names_.take_own(declaration.name) : names_.take(declaration.name);
+            }
+            std::vector<uint32_t> used;
+            for (const Line& line : declaration.lines) {
+                for_each_mark(line.text, [&](Mark kind, uint32_t other) {
+                    if (kind == Mark::declaration) used.push_back(other);
+                });
+            }
+            pending.insert(pending.end(), used.rbegin(), used.rend());
+        }
+    }
+
+    Hole fill(Mark kind, uint32_t id, Phase& phase) {
+        if (kind == Mark::tap) {
+            const auto [place, fresh] = tap_numbers_.emplace(id, static_cast<uint32_t>(phase.taps.size()));
+            if (fresh) phase.taps.push_back(compilation_.taps[id]);
+            return {.kind = Hole::Kind::tap, .index = place->second};
+        }
+        const Hole hole = compilation_.holes[id];
+        phase.uses_index = phase.uses_index || hole.kind == Hole::Kind::index;
+        phase.uses_shape = phase.uses_shape || hole.kind == Hole::Kind::shape;
+        phase.uses_index64 = phase.uses_index64 || hole.kind == Hole::Kind::index64;
+        phase.uses_iteration = phase.uses_iteration || hole.kind == Hole::Kind::iteration;
+        return hole;
+    }
+
+    void print(const Named& declarations, Phase& phase) {
+        tap_numbers_.clear();
+        for (const auto& entry : declarations) {
+            print(compilation_.declarations[entry.first], declarations, phase);
+            phase.code.push_back({.text = "\n"});
+        }
+    }
+
+    void print(const Declaration& declaration, const Named& own, Phase& phase) {
+        Names scope(&names_);
+        std::vector<std::string> locals(declaration.locals.size());
+        size_t indent = 0;
+        for (const Line& line : declaration.lines) {
+            if (line.closes()) indent -= 4;
+            std::string text(indent, ' ');
+            const auto marked = [&](Mark kind, uint32_t id) {
+                if (kind == Mark::local) {
+                    if (locals[id].empty()) locals[id] = scope.take(declaration.locals[id]);
+                    text += locals[id];
+                } else if (kind == Mark::declaration) {
+                    text += (own.contains(id) ? own : shared_).at(id);
+                } else {
+                    phase.code.push_back({.text = std::exchange(text, {}), .origin = line.origin});
+                    phase.code.push_back({.hole = fill(kind, id, phase), .origin = line.origin});
+                }
+            };
+            for_each_part(line.text, [&](std::string_view plain) { text += plain; }, marked);
+            phase.code.push_back({.text = text + '\n', .origin = line.origin});
+            if (line.opens()) indent += 4;
+        }
+    }
+
+    const Compilation& compilation_;
+    const std::vector<Entry>& entries_;
+    Names names_;
+    Named shared_;
+    std::map<uint32_t, uint32_t> tap_numbers_;
+    size_t statements_ = 0;
+};
+
+}  // namespace
+
+Program link(const Compilation& compilation, const std::vector<Entry>& entries) {
+    return Linker(compilation, entries).run();
+}
+
+}  // namespace widegrid::lang

@@ -1,0 +1,139 @@
+// What a kernel has beyond WGSL: neighbours, coordinates, and the leaves that cross holes.
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "lang/bounds.hpp"
+#include "lang/lowering.hpp"
+
+namespace widegrid::lang {
+namespace {
+
+std::string axes(uint32_t rank) {
+    return fmt::format("{} {}", rank, rank == 1 ? "axis" : "axes");
+}
+
+void commit_to_rank(Compilation& compilation, const Expr& read, bool has_components) {
+    const std::string_view array = read.operands[0].text;
+    const auto count = static_cast<uint32_t>(read.operands.size() - 1);
+    if (count > 3)
+        fail(read.span, fmt::format("'{}' has {} offsets, and neighbours have at most 3", array, count));
+    compilation.uses_rank = true;
+    if (!compilation.rank) {
+        compilation.rank = count;
+        compilation.rank_origin = read.span;
+    }
+    const uint32_t rank = *compilation.rank;
+    if (rank == count) return;
+    const std::string given = fmt::format("'{}' has {} here", array, count_of(count, "offset"));
+    Mistake mistake(read.span, fmt::format("{}, but the arrays have {}", given, axes(rank)),
+                    "give one offset for each axis");
+    if (compilation.rank_origin) {
+        mistake.message = fmt::format("{}, but an earlier neighbour has {}", given, rank);
+        mistake.notes.emplace_back(*compilation.rank_origin, "the earlier neighbour is here");
+    }
+    if (count == 1 && has_components) {
+        mistake.help = fmt::format(
+            "brackets directly after an array are offsets; a component of this cell is ({})[i]", array);
+    }
+    throw std::move(mistake);
+}
+
+}  // namespace
+
+const Slot* Lowering::array_named(const Expr& expr) const {
+    const bool local = expr.kind == Expr::Kind::name && expr.scope == Expr::Scope::local;
+    return local && slots_[expr.target].access != Access::none ? &slots_[expr.target] : nullptr;
+}
+
+Operand Lowering::neighbour(const Expr& expr, const Slot& array) {
+    const std::string_view title = expr.operands[0].text;
+    const TypeRef cell = array.operand.type;
+    if (array.access == Access::out) {
+        fail(expr.span, fmt::format("'{}' is out, so it has no neighbours to read", title),
+             cell->element == nullptr
+                 ? "declare it inout to read the values from before this function"
+                 : fmt::format("a component of this cell is ({})[i]; declare it inout to read neighbours",
+                               title));
+    }
+    commit_to_rank(shared_, expr, cell->element != nullptr);
+    Tap tap{.parameter = array.parameter};
+    for (size_t i = 1; i < expr.operands.size(); ++i) {
+        const Operand offset = value(expr.operands[i]);
+        if (!offset.type->is(TypeKind::scalar) || !is_integer(offset.type->base)) {
+            fail(offset.span, fmt::format("an offset must be an integer, not {}", to_string(offset.type)),
+                 offset.type->is(TypeKind::vector)
+                     ? fmt::format("give one for each axis, as in {}[d.x, d.y]", title)
+                     : conversion_help(offset.type, scalar_type(Base::i32)));
+        }
+        if (!offset.value) {
+            fail_not_constant(
+                offset.span, fmt::format("this offset of '{}' is not constant", title),
+                "offsets are relative to this cell, and may use constants, @const parameters and the "
+                "counters of constant loops; reading anywhere needs table<T>, which is not supported yet");
+        }
+        const int64_t distance = offset.value[0].integer();
+        if (distance > max_reach || distance < (is_unsigned(offset.type->base) ? 0 : -max_reach)) {
+            fail(offset.span,
+                 fmt::format("the offset {} is too far: the limit is {}",
+                             to_string(offset.value[0], offset.type->base), max_reach),
+                 is_unsigned(offset.type->base) ? "an unsigned number wraps below 0; compute offsets in i32"
+                                                : "");
+        }
+        tap.offset.at(3 + i - expr.operands.size()) = static_cast<int32_t>(distance);
+    }
+    return {.type = cell, .leaves = Leaves{tap}};
+}
+
+Operand Lowering::coordinates(const Expr& call) {
+    const std::string_view function = call.operands[0].text;
+    if (call.operands.size() > 1) fail(call.span, fmt::format("'{}' takes no arguments", function));
+    const auto filled = [&](Hole::Kind kind, uint32_t count) {
+        return Operand{.type = vector_type(Base::u32, count), .text = shared_.hole({kind})};
+    };
+    if (function == "iteration") return filled(Hole::Kind::iteration, 1);
+    if (function == "index64") return filled(Hole::Kind::index64, 2);
+    shared_.uses_rank = true;
+    if (!shared_.rank) {
+        shared_.rank = shared_.assumed_rank;
+        shared_.rank_was_assumed = true;
+    }
+    const uint32_t rank = *shared_.rank;
+    if (rank < 1 || rank > 4) {
+        fail(call.span, fmt::format("{}() needs 1 to 4 axes, but the arrays have {}", function, rank),
+             "index64() gives the flat index at any rank");
+    }
+    return filled(function == "index" ? Hole::Kind::index : Hole::Kind::shape, rank);
+}
+
+// Builds a value from its holes.
+Operand Lowering::read(TypeRef result, Leaves leaves) {
+    shared_.spend(1);
+    if (!result->is(TypeKind::scalar)) {
+        const Operand whole{.type = result, .leaves = leaves};
+        Operands parts;
+        parts.reserve(result->count);
+        for (uint32_t i = 0; i < result->count; ++i) parts.push_back(part(whole, i));
+        return assemble(result, parts);
+    }
+    const Tap& tap = leaves.first;
+    Operand carried{.type = result};
+    carried.text =
+        leaves.of_value ? shared_.hole({Hole::Kind::value, tap.parameter, tap.leaf}) : shared_.tap(tap);
+    if (result->base == Base::boolean) carried.text = fmt::format("({} != 0u)", carried.text);
+    return is_64_bit(result->base) ? from_words(std::move(carried), result->base) : carried;
+}
+
+// Appends each leaf in its carrier type.
+void Lowering::list_results(const Operand& operand, Operands& list) {
+    if (!operand.type->is(TypeKind::scalar)) {
+        for (uint32_t i = 0; i < operand.type->count; ++i) list_results(part(operand, i), list);
+    } else if (operand.type->base == Base::boolean) {
+        list.push_back(cast(operand, scalar_type(Base::u32)));
+    } else {
+        list.push_back(is_64_bit(operand.type->base) ? to_words(operand) : operand);
+    }
+}
+
+}  // namespace widegrid::lang
