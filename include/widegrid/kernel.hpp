@@ -76,9 +76,10 @@ public:
     [[nodiscard]] std::vector<Schedule> schedules(const Arguments& arguments,
                                                   const RunOptions& options = {}) const;
 
-    /// Compiles the kernel without arrays, and returns the WGSL of the shaders that would run it on a large
-    /// array. `values` must hold each @const that has no default. Throws KernelError.
-    [[nodiscard]] std::vector<std::string> check(const Arguments& values = {},
+    /// Compiles what a call would run, without running it, and returns the WGSL. With no arrays among the
+    /// arguments it assumes large ones, and only each @const without a default must be given. Throws as the
+    /// call would.
+    [[nodiscard]] std::vector<std::string> check(const Arguments& arguments = {},
                                                  const RunOptions& options = {}) const;
 
 private:

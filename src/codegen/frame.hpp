@@ -24,7 +24,8 @@ struct Frame {
     uint64_t flat_origin = 0;
     uint64_t flat_row = 0;
     uint64_t flat_slice = 0;
-    uint64_t padding = 0;
+    uint32_t taper = 0;
+    uint32_t padding = 0;
     // The values follow.
 };
 

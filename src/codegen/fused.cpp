@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "codegen/leaf.hpp"
 #include "codegen/turn.hpp"
@@ -36,13 +35,20 @@ void emit_probe(const Job& job, const Wavefront& wave, Access& access, Writer& o
 }
 
 void emit_position(const Wavefront& wave, const Outline& outline, Writer& out) {
-    std::array<std::string, 3> size;
-    for (size_t axis = 0; axis < 3; ++axis)
-        size[axis] = axis == wave.walk ? "wg_frame.strip" : std::to_string(outline.tile[axis]);
-    out.line("let tile = vec3({});", fmt::join(size, ", "));
-    out.line("let tile_low = wg_frame.low + vec3<i32>({}) * tile;",
-             wave.walk ? "group.zyx" : "vec3(0u, 0u, group.x + group.y * groups.x)");
-    out.line("let tile_high = min(tile_low + tile, wg_frame.high);");
+    std::array<std::string, 3> low{"0", "0", "0"};
+    std::array<std::string, 3> high{"1", "1", "1"};
+    for (size_t axis = 3 - outline.axes; axis < 3; ++axis) {
+        const std::string number =
+            wave.walk ? fmt::format("group[{}]", 2 - axis) : "group.x + group.y * groups.x";
+        const auto start = [&](const std::string& tile) {
+            return axis == wave.walk ? fmt::format("wg_strip_start({}, groups[{}])", tile, 2 - axis)
+                                     : fmt::format("i32({}) * {}", tile, outline.tile[axis]);
+        };
+        low[axis] = start(number);
+        high[axis] = start(number + " + 1u");
+    }
+    out.line("let tile_low = wg_frame.low + vec3({});", fmt::join(low, ", "));
+    out.line("let tile_high = min(wg_frame.low + vec3({}), wg_frame.high);", fmt::join(high, ", "));
     out.line("let corner = tile_low - vec3({});", fmt::join(in_groups(wave, wave.before), ", "));
     out.line("let at = corner + vec3(0, i32(lane / {0}u) * {1}, i32(lane % {0}u) * {2});", wave.lanes[2],
              wave.block[1], wave.block[2]);
@@ -86,21 +92,16 @@ void emit_walk(const Job& job, const Pass& pass, const Wavefront& wave, size_t a
         turns.emit(unroll, edges);
         out.close();
     };
-    const char* knob = std::getenv("WG_EDGES");
-    const int mode = knob ? std::atoi(knob) : 1;
     out.open("loop");
     out.open("if (turn >= clear_from)");
-    if (mode == 1) {
-        unrolled({.across = true});
-    } else {
+    // A few selects cost less than a second copy of the loop, but loading cell by cell does not.
+    if (wave.ragged_images()) {
         out.open("if (" + is_inner(job, wave) + ")");
         unrolled({});
-        if (mode == 2) {
-            out.otherwise();
-            unrolled({.across = true});
-        }
-        out.close();
+        out.otherwise();
     }
+    unrolled({.across = true});
+    if (wave.ragged_images()) out.close();
     out.close();
     out.line("if (turn >= stop) {{ break; }}");
     turns.emit(1, {.across = true, .along = true});
@@ -122,6 +123,7 @@ void outline_fused(const Job& job, const Pass& pass, const Limits& limits, Outli
     outline.invocations = wave.lanes[1] * wave.lanes[2];
     outline.workgroup_bytes = uint64_t{2} * wave.slots * outline.invocations * 4;
     for (const auto& [channel, ages] : wave.channels) outline.registers += ages.oldest - ages.youngest;
+    for (const Stage& stage : wave.stages) outline.fetches += static_cast<uint32_t>(stage.fetches.size());
 }
 
 void emit_fused(const Job& job, const Pass& pass, const Limits& limits, const Outline& outline,
@@ -129,7 +131,7 @@ void emit_fused(const Job& job, const Pass& pass, const Limits& limits, const Ou
     const Wavefront wave(job, pass, limits);
     if (pass.schedule.exchange == Exchange::subgroup) emit_probe(job, wave, access, out);
     emit_position(wave, outline, out);
-    Turns turns(job, pass, wave, access, out);
+    Turns turns(job, wave, access, out);
     turns.prepare();
     if (wave.walk) {
         emit_walk(job, pass, wave, *wave.walk, turns, out);

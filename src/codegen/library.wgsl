@@ -19,10 +19,16 @@ struct wg_Frame {
     flat_origin: vec2<u32>, // index64() at low, and its strides.
     flat_row: vec2<u32>,
     flat_slice: vec2<u32>,
+    taper: u32,             // Half the shortening from strip to strip, in 256ths of a row.
     values: array<vec4<u32>, wg_value_blocks>,
 }
 
 @group(0) @binding(0) var<uniform> wg_frame: wg_Frame;
+
+// Where a strip starts along the walk. Later strips are shorter, so that the GPU's cores finish together.
+fn wg_strip_start(strip: u32, strips: u32) -> i32 {
+    return i32(strip) * wg_frame.strip + i32((strip * (strips - strip) * wg_frame.taper) >> 8u);
+}
 
 // In [0, n). Vulkan leaves the remainder of a negative number undefined.
 fn wg_modulo(a: i32, n: i32) -> i32 {

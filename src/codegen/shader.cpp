@@ -25,8 +25,9 @@ void check_ranges(const Job& job, const Schedule& schedule) {
     };
     require(std::has_single_bit(schedule.width) && schedule.width <= 16,
             "the width must be 1, 2, 4, 8 or 16");
-    require(std::has_single_bit(schedule.lanes) && schedule.lanes <= 1024,
-            "the lanes must be a power of two up to 1024");
+    require(schedule.lanes >= 1 && schedule.lanes <= 1024, "the lanes must be from 1 to 1024");
+    require(std::has_single_bit(schedule.lanes) || schedule.exchange == Exchange::workgroup,
+            "the lanes must be a power of two");
     require(schedule.steps >= 1 && schedule.steps <= 4096, "the steps must be from 1 to 4096");
     for (const uint32_t count : {schedule.height, schedule.rows, schedule.unroll}) {
         require(count >= 1 && count <= 64, "height, rows and unroll must be from 1 to 64");
@@ -48,7 +49,8 @@ void open_entry_point(const Pass& pass, const Outline& outline, Writer& out) {
     out.line("@compute @workgroup_size({})", outline.invocations);
     out.line("fn {}(", entry_point);
     out.line("    @builtin(workgroup_id) group: vec3<u32>,");
-    if (outline.axes == 1) out.line("    @builtin(num_workgroups) groups: vec3<u32>,");
+    if (outline.axes == 1 || pass.schedule.exchange != Exchange::memory)
+        out.line("    @builtin(num_workgroups) groups: vec3<u32>,");
     out.line("    @builtin(local_invocation_index) lane: u32,");
     if (pass.schedule.exchange == Exchange::subgroup) {
         out.line("    @builtin(subgroup_size) subgroup_size: u32,");

@@ -56,6 +56,8 @@ struct Outline {
     uint64_t workgroup_bytes = 0;
     /// The values that an invocation keeps from turn to turn.
     uint32_t registers = 0;
+    /// The values that it takes from other invocations in a turn.
+    uint32_t fetches = 0;
     uint64_t uniform_bytes = 0;
 };
 

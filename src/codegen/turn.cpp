@@ -9,16 +9,15 @@
 
 namespace widegrid::codegen {
 
-Turns::Turns(const Job& job, const Pass& pass, const Wavefront& wave, Access& access, Writer& out)
-    : job_(job), pass_(pass), wave_(wave), access_(access), out_(out) {}
+Turns::Turns(const Job& job, const Wavefront& wave, Access& access, Writer& out)
+    : job_(job), wave_(wave), access_(access), out_(out) {}
 
 bool Turns::allows_for(size_t axis) const {
     return axis == wave_.walk ? edges_.along : edges_.across;
 }
 
-// Periodic images of a ragged row do not start where groups do.
 bool Turns::loads_single_cells() const {
-    return edges_.across && wave_.periodic[x_axis] && pass_.ragged != 0;
+    return edges_.across && wave_.ragged_images();
 }
 
 Scalar Turns::scalar_of(const Channel& channel) const {

@@ -21,7 +21,7 @@ struct Edges {
 /// workgroup stores; `lane`; and `turn`, if there is a walk.
 class Turns {
 public:
-    Turns(const Job& job, const Pass& pass, const Wavefront& wave, Access& access, Writer& out);
+    Turns(const Job& job, const Wavefront& wave, Access& access, Writer& out);
 
     /// Emits the variables that carry values from turn to turn, and what is the same in every turn.
     void prepare();
@@ -46,7 +46,6 @@ private:
     void store(uint32_t stream);
 
     const Job& job_;
-    const Pass& pass_;
     const Wavefront& wave_;
     Access& access_;
     Writer& out_;

@@ -71,7 +71,7 @@ std::vector<Detour> Wavefront::detours(const lang::Tap& tap, const lang::Offset&
     const int32_t reach = std::abs(tap.offset[axis]);
     // Blocks start at multiples of the width, so an edge can lie in only one of their columns.
     const auto ragged = static_cast<int32_t>(pass_.ragged);
-    const bool aligned = axis == x_axis && (ragged == 0 || !periodic[axis]);
+    const bool aligned = axis == x_axis && !ragged_images();
     for (int32_t distance = 0; distance < reach; ++distance) {
         if (aligned && floor_mod(at_end ? ragged - 1 - distance : distance, block[axis]) != cell[axis])
             continue;

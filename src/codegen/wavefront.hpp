@@ -82,6 +82,8 @@ public:
     /// Along one axis, for the cell at `cell` in the block. Only those that can happen there.
     [[nodiscard]] std::vector<Detour> detours(const lang::Tap& tap, const lang::Offset& cell,
                                               size_t axis) const;
+    /// Whether the last axis wraps at a length that puts periodic images out of line with blocks.
+    [[nodiscard]] bool ragged_images() const { return periodic[x_axis] && pass_.ragged != 0; }
     /// Whether a position is in the invocation's own block.
     [[nodiscard]] bool owns(const lang::Offset& position) const;
     /// What a stage sees of a tap's leaf at a position.

@@ -64,6 +64,9 @@ Memory::Lease Memory::allocate(uint64_t size, Contents contents) {
                 trim();
             }
         }
+        // wgpu zeroes each byte on its first use, but overlooks uses through dynamic offsets: it would zero
+        // such a window again, after a shader has written it.
+        queue_.clear({buffer.get(), 0, size});
     }
     in_use_ += size;
     peak_ = std::max(peak_, in_use_);

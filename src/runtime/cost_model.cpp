@@ -1,144 +1,169 @@
 #include "runtime/cost_model.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <set>
 
-#include "layout/planes.hpp"
 #include "layout/rounding.hpp"
+#include "runtime/candidates.hpp"
+#include "runtime/strips.hpp"
 #include "runtime/subgroups.hpp"
 
 namespace widegrid::runtime {
 namespace {
 
-constexpr double bytes_per_second = 2.8e12;
-constexpr double operations_per_second = 2.4e13;
+// Fitted to an H100. On other GPUs only their ratios matter, and tuning corrects what is left.
+constexpr double bytes_per_second = 3.0e12;
+constexpr double instructions_per_second = 3.3e13;
+constexpr double instructions_per_operation = 0.75;  // Some pairs fuse into one multiply-add.
 constexpr double dispatch_seconds = 4e-6;
-constexpr double resident_invocations = 64e3;
+constexpr double lone_instruction_seconds = 1.2e-9;  // For an invocation that has a core to itself.
+constexpr double load_seconds = 0.6e-6;
+constexpr size_t fused_finalists = 4;
 
-uint32_t least_width(const codegen::Job& job) {
-    uint32_t width = 1;
-    for (const codegen::Grid& grid : job.grids) width = std::max(width, word_cells(grid.type));
-    return width;
+double direct_seconds(const PassState& pass, double cells, double steps) {
+    const double instructions = pass.operations * instructions_per_operation * steps;
+    return cells * std::hypot(pass.bytes / bytes_per_second, instructions / instructions_per_second);
 }
 
-std::vector<Schedule> direct_schedules(const codegen::Job& job, const Extent& grid, uint64_t steps,
-                                       const Limits& limits) {
-    uint32_t widest_plane = 1;
-    uint64_t values = 1;
-    uint64_t operations = 1;
-    for (const codegen::Grid& each : job.grids) {
-        for (const Plane& plane : planes_of(each.type)) widest_plane = std::max(widest_plane, plane.size);
-    }
-    for (const lang::Phase& phase : job.program->phases) {
-        values = std::max<uint64_t>(values, phase.taps.size());
-        operations += phase.operations;
-    }
-    const Extent reach = job.reach(job.all());
-    const bool unbounded = job.any(job.all(), &lang::Phase::unbounded);
-    const uint32_t least = least_width(job);
-    Schedule schedule{
-        .width = std::max(least, std::bit_ceil(ceil_div(16U, widest_plane))),
-        .lanes = static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(
-            {128, limits.max_compute_invocations_per_workgroup, limits.max_compute_workgroup_size_x})))};
-    while (schedule.width > least &&
-           (unbounded || schedule.width * operations > 1024 || schedule.width * values > 256 ||
-            (reach != Extent{} && schedule.width > grid[x_axis]))) {
-        schedule.width /= 2;
-    }
-    if (reach[1] > 0 && !unbounded && grid[1] >= 4) {
-        while (schedule.height < 4 &&
-               schedule.height * schedule.width * std::max(operations / 2, values) <= 128)
-            schedule.height *= 2;
-    }
-    if (steps > 1 && job.cells_are_independent() && !unbounded) {
-        schedule.steps = static_cast<uint32_t>(std::clamp<uint64_t>(4096 / operations, 1, 256));
-    }
-    std::vector<Schedule> schedules{schedule};
-    schedule.width = least;
-    schedule.height = 1;
-    if (schedule != schedules.front()) schedules.push_back(schedule);
-    return schedules;
+// Many registers leave room for few invocations, and too many spill to memory.
+double register_penalty(const codegen::Outline& outline, const Schedule& schedule, AdapterKind kind) {
+    const double needed = outline.registers + (3.0 * schedule.width * schedule.height) + 30;
+    const double available =
+        std::min(kind == AdapterKind::discrete ? 240.0 : 128.0, 65536.0 / outline.invocations);
+    return (1 + (std::max(0.0, needed - 154) / 400)) * (1 + (0.03 * std::max(0.0, needed - available)));
 }
 
-std::vector<Schedule> fused_schedules(const codegen::Job& job, uint64_t steps, uint32_t subgroup) {
-    std::vector<Schedule> schedules;
-    if (job.cells_are_independent()) return schedules;
-    for (const uint32_t fused : {2, 3, 4, 6, 8, 12}) {
-        if (fused > steps) break;
-        for (const Exchange exchange : {Exchange::subgroup, Exchange::workgroup}) {
-            Schedule schedule{.exchange = exchange,
-                              .steps = fused,
-                              .width = 4,
-                              .lanes = exchange == Exchange::subgroup ? subgroup : 64,
-                              .unroll = 3,
-                              .prefetch = 1};
-            if (job.rank == 3) {
-                schedule.lanes = 16;
-                schedule.rows = 16;
-                schedule.height = 2;
-            }
-            schedules.push_back(schedule);
-        }
+double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind kind) {
+    const codegen::Outline& outline = pass.outline;
+    const Schedule& schedule = pass.pass.schedule;
+    const Strips strips = plan_strips(outline, paging, 0);
+    const size_t walk = outline.axes > 1 ? 3 - outline.axes : 3;
+    auto computed = static_cast<double>(paging.pages());
+    double turns = 1;
+    for (size_t axis = 0; axis < 3; ++axis) {
+        const int64_t tile = axis == walk ? strips.length : outline.tile[axis];
+        const auto span =
+            static_cast<double>(tile + outline.overlap[axis] + (axis == walk ? schedule.prefetch : 0));
+        computed *= static_cast<double>(ceil_div(paging.core[axis], tile)) * span;
+        if (axis == walk) turns = span;
     }
-    return schedules;
+    const double block = schedule.width * schedule.height;
+    const double exchanges = outline.fetches * (schedule.exchange == Exchange::subgroup ? 2.0 : 4.0);
+    const double moves = static_cast<double>(outline.registers) / schedule.unroll;
+    const double turn =
+        (pass.operations * instructions_per_operation * schedule.steps * block) + exchanges + moves;
+    const double idle_lanes = kind == AdapterKind::cpu ? 1
+                                                       : round_up(outline.invocations, 32) /
+                                                             static_cast<double>(outline.invocations);
+    const double bytes = pass.bytes * (computed + static_cast<double>(volume(paging.grid))) / 2;
+    const double busy =
+        std::hypot(bytes / bytes_per_second, computed / block * turn * idle_lanes / instructions_per_second);
+    const double alone =
+        turns * std::max(turn * lone_instruction_seconds, load_seconds / std::max(schedule.prefetch, 1U));
+    return std::max(busy, alone) * register_penalty(outline, schedule, kind);
 }
 
-double estimate(const Round& round, const Paging& paging) {
+double step_seconds(const Round& round, const Paging& paging, uint64_t steps, AdapterKind kind) {
+    const auto fused =
+        static_cast<double>(std::min<uint64_t>(round.schedule.steps, std::max<uint64_t>(steps, 1)));
     double seconds = 0;
-    const auto cells = static_cast<double>(volume(paging.grid));
     for (const PassState* pass : round.passes) {
-        double waste = 1;
-        for (size_t axis = 4 - pass->outline.axes; axis < 3; ++axis) {
-            waste *= static_cast<double>(pass->outline.tile[axis] + pass->outline.overlap[axis]) /
-                     static_cast<double>(pass->outline.tile[axis]);
-        }
-        if (pass->outline.registers > 128) waste *= 4;
-        seconds += (cells * waste *
-                    std::max(pass->bytes / bytes_per_second,
-                             pass->operations * round.schedule.steps / operations_per_second)) +
-                   (dispatch_seconds * static_cast<double>(paging.pages()));
+        seconds += round.schedule.exchange == Exchange::memory
+                       ? direct_seconds(*pass, static_cast<double>(volume(paging.grid)), fused)
+                       : fused_seconds(*pass, paging, kind);
+        seconds +=
+            dispatch_seconds * static_cast<double>((3 * paging.pages()) - 2);  // With two halos a seam.
     }
-    return seconds / round.schedule.steps;
+    return seconds / fused;
 }
+
+class Ranking {
+public:
+    Ranking(Passes& passes, const Extent& grid, uint64_t steps)
+        : passes_(passes), context_(passes.context()), grid_(grid), steps_(steps) {}
+
+    std::vector<Candidate> direct() {
+        std::vector<Candidate> found;
+        const std::vector<Schedule> schedules =
+            direct_candidates(passes_.job(), grid_, steps_, context_.limits());
+        for (const Schedule& schedule : schedules) {
+            if (const auto candidate = assess(schedule)) found.push_back(*candidate);
+        }
+        if (found.empty())
+            choose_paging(grid_, passes_.round(schedules.back(), grid_).needs, context_.limits());  // Throws.
+        return found;
+    }
+
+    // The best number of steps for each of the best tiles.
+    std::vector<Candidate> fused(double direct_step) {
+        const codegen::Job& job = passes_.job();
+        std::vector<Candidate> found;
+        if (steps_ < 2 || job.cells_are_independent()) return found;
+        for (const Schedule& tile : fused_tiles(job, grid_, subgroup_size(context_), context_.limits())) {
+            std::optional<Candidate> best;
+            for (const uint32_t count : {2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 32}) {
+                auto candidate = count <= steps_ ? assess(with_steps(job, tile, count)) : std::nullopt;
+                if (!candidate) break;
+                if (steps_ < many_steps && steps_ % count != 0) {
+                    // The steps left over take a pass of their own.
+                    const auto whole = static_cast<double>(steps_ - (steps_ % count));
+                    const double last =
+                        std::max(direct_step, candidate->seconds * static_cast<double>(steps_ % count));
+                    candidate->seconds = ((candidate->seconds * whole) + last) / static_cast<double>(steps_);
+                }
+                if (!best || candidate->seconds < 0.98 * best->seconds) best = candidate;
+                if (candidate->seconds > 1.5 * best->seconds) break;
+            }
+            if (best) found.push_back(*best);
+        }
+        std::ranges::stable_sort(found, {}, &Candidate::seconds);
+        found.resize(std::min(found.size(), fused_finalists));
+        if (!found.empty() && job.rank > 1) add_variations(found);
+        return found;
+    }
+
+private:
+    std::optional<Candidate> assess(const Schedule& schedule) {
+        try {
+            const Round round = passes_.round(schedule, grid_);
+            const auto paging = try_paging(grid_, round.needs, context_.limits());
+            if (!paging) return std::nullopt;
+            return Candidate{schedule, step_seconds(round, *paging, steps_, context_.device.adapter().kind)};
+        } catch (const codegen::UnfitSchedule&) {
+            return std::nullopt;
+        }
+    }
+
+    void add_variations(std::vector<Candidate>& found) {
+        const Candidate best = found.front();
+        const Round round = passes_.round(best.schedule, grid_);
+        const Paging paging = choose_paging(grid_, round.needs, context_.limits());
+        std::vector<Candidate> added;
+        for (const Schedule& schedule :
+             variations(best.schedule, plan_strips(round.passes.front()->outline, paging, 0).length)) {
+            if (schedule != best.schedule && assess(schedule)) added.push_back({schedule, best.seconds});
+        }
+        found.insert(found.begin() + 1, added.begin(), added.end());
+    }
+
+    Passes& passes_;
+    Context& context_;
+    Extent grid_;
+    uint64_t steps_;
+};
 
 }  // namespace
 
-int64_t fitting_strip(const codegen::Outline& outline, const Paging& paging) {
-    if (outline.axes == 1) return 1;
-    const size_t walk = 3 - outline.axes;
-    int64_t across = outline.invocations;
-    for (size_t axis = walk + 1; axis < 3; ++axis) across *= ceil_div(paging.core[axis], outline.tile[axis]);
-    const auto strips =
-        static_cast<int64_t>(std::ceil(4 * resident_invocations / static_cast<double>(across)));
-    const int64_t strip =
-        std::clamp(paging.core[walk] / strips, std::max<int64_t>(4 * outline.overlap[walk], 4), int64_t{512});
-    return ceil_div(paging.core[walk], ceil_div(paging.core[walk], strip));
-}
-
 std::vector<Candidate> rank_schedules(Passes& passes, const Extent& grid, uint64_t steps) {
-    Context& context = passes.context();
-    const codegen::Job& job = passes.job();
-    std::vector<Candidate> ranked;
-    PagingNeeds needs;
-    const auto consider = [&](const Schedule& schedule) {
-        try {
-            const Round round = passes.round(schedule, grid);
-            needs = round.needs;
-            if (const auto paging = try_paging(grid, needs, context.limits()))
-                ranked.push_back({schedule, estimate(round, *paging)});
-        } catch (const codegen::UnfitSchedule&) {
-            return;
-        }
-    };
-    for (const Schedule& schedule : direct_schedules(job, grid, steps, context.limits())) consider(schedule);
-    if (ranked.empty()) choose_paging(grid, needs, context.limits());
-    if (steps > 1 && context.device.adapter().kind != AdapterKind::cpu) {
-        for (const Schedule& schedule : fused_schedules(job, steps, subgroup_size(context)))
-            consider(schedule);
-    }
-    std::ranges::stable_sort(ranked, {}, &Candidate::seconds);
+    Ranking ranking(passes, grid, steps);
+    std::vector<Candidate> ranked = ranking.direct();
+    const double direct_step = ranked.front().seconds;
+    const std::vector<Candidate> fused = ranking.fused(direct_step);
+    // A fused shader takes longer to compile, so it must save something noticeable. On a CPU it rarely does.
+    const bool worth_it =
+        !fused.empty() && passes.context().device.adapter().kind != AdapterKind::cpu &&
+        (direct_step - fused.front().seconds) * static_cast<double>(steps) > 10 * dispatch_seconds;
+    ranked.insert(worth_it ? ranked.begin() : ranked.end(), fused.begin(), fused.end());
     return ranked;
 }
 

@@ -8,16 +8,16 @@
 
 namespace widegrid::runtime {
 
+/// Calls with at least this many steps share one ranking.
+inline constexpr uint64_t many_steps = 48;
+
 struct Candidate {
     Schedule schedule;
     double seconds = 0;  ///< For one step, on a fast GPU.
 };
 
-/// Schedules that can run calls of `steps` steps, the likely fastest first. The last fuses nothing.
+/// Schedules that can run calls of `steps` steps, the likely fastest first.
 /// Throws InputError if the limits allow none.
 std::vector<Candidate> rank_schedules(Passes& passes, const Extent& grid, uint64_t steps);
-
-/// The strip that gives enough workgroups to fill a GPU, with as little overlap as that allows.
-int64_t fitting_strip(const codegen::Outline& outline, const Paging& paging);
 
 }  // namespace widegrid::runtime

@@ -81,16 +81,22 @@ std::vector<Schedule> Kernel::schedules(const Arguments& arguments, const RunOpt
     return result;
 }
 
-std::vector<std::string> Kernel::check(const Arguments& values, const RunOptions& options) const {
+std::vector<std::string> Kernel::check(const Arguments& arguments, const RunOptions& options) const {
     const std::scoped_lock lock(state_->device.context().mutex);
-    const uint32_t rank = std::max(state_->specialise(values, std::nullopt).rank.value_or(2), 1U);
-    const Shape shape(rank, uint64_t{1} << (24 / rank));
-    const runtime::Call call = runtime::imagine_call(parameters(), values, options, shape);
-    runtime::Scheduler& scheduler = state_->scheduler(values, call);
+    const bool has_arrays = std::ranges::any_of(
+        arguments, [](const Argument& argument) { return std::holds_alternative<Array>(argument.value); });
+    const uint32_t rank =
+        has_arrays ? 1 : std::max(state_->specialise(arguments, std::nullopt).rank.value_or(2), 1U);
+    const runtime::Call call = has_arrays
+                                   ? runtime::bind_call(state_->device, parameters(), arguments, options)
+                                   : runtime::imagine_call(parameters(), arguments, options,
+                                                           Shape(rank, uint64_t{1} << (24 / rank)));
+    runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
     runtime::words_of(scheduler.job(), call);
     std::vector<std::string> shaders;
+    if (cell_count(call.shape) == 0) return shaders;
     for (const runtime::Round& round :
-         scheduler.rounds(fold(shape), std::max<uint64_t>(options.steps, 1), options)) {
+         scheduler.rounds(fold(call.shape), std::max<uint64_t>(options.steps, 1), options)) {
         for (const runtime::PassState* state : round.passes) {
             shaders.push_back(codegen::generate(scheduler.job(), state->pass, state_->device.limits()).wgsl);
         }

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "codegen/bindings.hpp"
-#include "runtime/cost_model.hpp"
 
 namespace widegrid::runtime {
 
@@ -162,8 +161,7 @@ void Run::advance(const Round& round, uint32_t steps, uint64_t iteration,
                   .words = words_,
                   .iteration = iteration,
                   .steps = steps,
-                  .strip = round.schedule.strip != 0 ? round.schedule.strip
-                                                     : fitting_strip(pass->outline, paging()),
+                  .strips = plan_strips(pass->outline, paging(), round.schedule.strip),
                   .pacer = pacer_,
                   .advance = advance_page});
     }

@@ -18,7 +18,7 @@ double seconds_since(std::chrono::steady_clock::time_point& start) {
 }  // namespace
 
 Tuner& Scheduler::tuner(const Extent& grid, uint64_t steps) {
-    steps = std::min(steps, Tuner::many_steps);
+    steps = std::min(steps, many_steps);
     return tuners_.try_emplace({grid, steps}, passes_, grid, steps).first->second;
 }
 
@@ -52,7 +52,7 @@ std::vector<Round> Scheduler::rounds(const Extent& grid, uint64_t steps, const R
         // The subgroups turned out narrower than planned, so the ranking is out of date.
         if (schedule.exchange != Exchange::subgroup || schedule.lanes <= passes_.context().subgroup_size)
             throw;
-        tuners_.erase({grid, std::min(steps, Tuner::many_steps)});
+        tuners_.erase({grid, std::min(steps, many_steps)});
         return rounds(grid, steps, options);
     }
 }

@@ -11,6 +11,9 @@
 namespace widegrid::runtime {
 namespace {
 
+// Keeps wg_strip_start within 32 bits.
+constexpr int64_t max_tapered_rows = int64_t{1} << 24;
+
 std::array<int32_t, 3> narrow(const Extent& extent) {
     return {static_cast<int32_t>(extent[0]), static_cast<int32_t>(extent[1]),
             static_cast<int32_t>(extent[2])};
@@ -50,7 +53,7 @@ private:
     void shape_workgroups() {
         tile_ = outline_.tile;
         if (sweep_.state.pass.schedule.exchange != Exchange::memory) {
-            if (outline_.axes > 1) tile_[3 - outline_.axes] = sweep_.strip;
+            if (outline_.axes > 1) tile_[3 - outline_.axes] = sweep_.strips.length;
             return;
         }
         // Lanes go to the last axis as far as they fill it, then to the ones before.
@@ -81,7 +84,7 @@ private:
         frame_.capacity = static_cast<uint32_t>(paging.capacity());
         frame_.iteration = static_cast<uint32_t>(sweep_.iteration);
         frame_.steps = sweep_.steps;
-        frame_.strip = static_cast<int32_t>(sweep_.strip);
+        frame_.strip = static_cast<int32_t>(sweep_.strips.length);
         frame_.flat_row = paging.grid[2];
         frame_.flat_slice = paging.grid[1] * paging.grid[2];
         for (size_t axis = 0; axis < std::min<size_t>(sweep_.shape.size(), 4); ++axis) {
@@ -135,8 +138,12 @@ private:
             return region_.low + Extent{at[0] * tile_[0], at[1] * tile_[1], at[2] * tile_[2]};
         };
         const Region region = intersect(region_, {cells(groups.low), cells(groups.high)});
-        describe_region(region);
         Extent count = groups.size();
+        const int64_t strips = count[3 - outline_.axes];
+        const double taper = 256 * sweep_.strips.taper * static_cast<double>(sweep_.strips.length) /
+                             static_cast<double>(strips);
+        frame_.taper = strips * sweep_.strips.length > max_tapered_rows ? 0 : static_cast<uint32_t>(taper);
+        describe_region(region);
         if (outline_.axes == 1) {
             count[1] = ceil_div(count[2], side);
             count[2] = ceil_div(count[2], count[1]);

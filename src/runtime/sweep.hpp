@@ -9,6 +9,7 @@
 #include "runtime/context.hpp"
 #include "runtime/pacer.hpp"
 #include "runtime/passes.hpp"
+#include "runtime/strips.hpp"
 
 namespace widegrid::runtime {
 
@@ -20,7 +21,7 @@ struct Sweep {
     std::span<const uint32_t> words;
     uint64_t iteration = 0;
     uint32_t steps = 1;
-    int64_t strip = 1;
+    Strips strips;
     Pacer& pacer;
     /// Told the cells of the page that each dispatch does, as a fraction.
     const std::function<void(double)>& advance;

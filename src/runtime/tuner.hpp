@@ -16,9 +16,6 @@ namespace widegrid::runtime {
 
 class Tuner {
 public:
-    /// Calls with at least this many steps share a tuner.
-    static constexpr uint64_t many_steps = 48;
-
     Tuner(Passes& passes, const Extent& grid, uint64_t steps);
 
     [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }

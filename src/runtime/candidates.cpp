@@ -1,0 +1,149 @@
+#include "runtime/candidates.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "codegen/shader.hpp"
+#include "layout/planes.hpp"
+#include "layout/rounding.hpp"
+
+namespace widegrid::runtime {
+namespace {
+
+// What a job asks of one cell.
+struct Weight {
+    uint32_t least_width = 1;
+    uint32_t widest_plane = 1;
+    uint64_t leaves = 0;
+    uint64_t taps = 1;
+    uint64_t operations = 1;
+
+    explicit Weight(const codegen::Job& job) {
+        for (const codegen::Grid& grid : job.grids) {
+            least_width = std::max(least_width, word_cells(grid.type));
+            leaves += grid.type.leaves().size();
+            for (const Plane& plane : planes_of(grid.type)) widest_plane = std::max(widest_plane, plane.size);
+        }
+        for (const lang::Phase& phase : job.program->phases) {
+            taps = std::max<uint64_t>(taps, phase.taps.size());
+            operations += phase.operations;
+        }
+    }
+};
+
+uint32_t most_invocations(const Limits& limits, uint32_t wanted) {
+    return static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(
+        {wanted, limits.max_compute_invocations_per_workgroup, limits.max_compute_workgroup_size_x})));
+}
+
+void add_volume_tiles(uint32_t width, const Limits& limits, std::vector<Schedule>& tiles) {
+    // The odd lane counts store 64, 80 and 128 cells of a row, which divide common sizes.
+    for (const auto& [height, wanted] : {std::pair{2U, 512U}, {4U, 256U}, {1U, 256U}}) {
+        for (const uint32_t lanes : {8, 16, 18, 22, 34}) {
+            tiles.push_back({.exchange = Exchange::workgroup,
+                             .width = width,
+                             .height = height,
+                             .lanes = lanes,
+                             .rows = most_invocations(limits, wanted) / lanes});
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& grid, uint64_t steps,
+                                        const Limits& limits) {
+    const Weight weight(job);
+    const Extent reach = job.reach(job.all());
+    const bool unbounded = job.any(job.all(), &lang::Phase::unbounded);
+    Schedule first{.width = std::max(weight.least_width, std::bit_ceil(ceil_div(16U, weight.widest_plane))),
+                   .lanes = most_invocations(limits, 128)};
+    const auto too_big = [&](uint64_t cells) {
+        return unbounded || cells * weight.operations > 1024 || cells * weight.taps > 256;
+    };
+    const bool by_rows = reach != Extent{} || job.any(job.all(), &lang::Phase::uses_index) ||
+                         job.any(job.all(), &lang::Phase::uses_index64);
+    // Rows are padded to the width, which must not swell a thin array.
+    const auto too_wide = [&](int64_t width) {
+        return by_rows && round_up(grid[x_axis], width) > grid[x_axis] * 9 / 8;
+    };
+    while (first.width > weight.least_width && (too_big(first.width) || too_wide(first.width)))
+        first.width /= 2;
+    // Rows of one block share their loads.
+    while (first.height < std::min<int64_t>({2 * reach[1], 4, grid[1]}) &&
+           !too_big(uint64_t{4} * first.height * first.width)) {
+        first.height *= 2;
+    }
+    if (steps > 1 && job.cells_are_independent() && !unbounded) {
+        first.steps = static_cast<uint32_t>(std::clamp<uint64_t>(4096 / weight.operations, 1, 256));
+    }
+
+    std::vector<Schedule> schedules{first};
+    const auto add = [&](uint32_t width, uint32_t height) {
+        Schedule other = first;
+        other.width = width;
+        other.height = height;
+        if (std::ranges::count(schedules, other) == 0) schedules.push_back(other);
+    };
+    if (reach[1] > 0 && !too_big(uint64_t{2} * first.height * first.width))
+        add(first.width, 2 * first.height);
+    add(std::max(weight.least_width, first.width / 2), first.height);
+    add(weight.least_width, 1);
+    return schedules;
+}
+
+std::vector<Schedule> fused_tiles(const codegen::Job& job, const Extent& grid, uint32_t subgroup,
+                                  const Limits& limits) {
+    const Weight weight(job);
+    std::vector<Schedule> tiles;
+    const uint32_t usual = job.rank == 1 ? 8 : weight.leaves <= 4 ? 4 : 2;
+    for (const uint32_t width : {usual, usual / 2}) {
+        if (width < weight.least_width && width != usual) continue;
+        const uint32_t used = std::max(width, weight.least_width);
+        if (job.rank == 3) {
+            add_volume_tiles(used, limits, tiles);
+            continue;
+        }
+        if (subgroup > 0) tiles.push_back({.exchange = Exchange::subgroup, .width = used, .lanes = subgroup});
+        for (const uint32_t lanes : {32, 128, 256}) {
+            if (lanes > 32 && int64_t{lanes} * used > 2 * grid[x_axis]) break;
+            tiles.push_back({.exchange = Exchange::workgroup, .width = used, .lanes = lanes});
+        }
+    }
+    return tiles;
+}
+
+Schedule with_steps(const codegen::Job& job, Schedule tile, uint32_t steps) {
+    tile.steps = steps;
+    if (job.rank == 1) return tile;
+    const Weight weight(job);
+    const uint64_t cells = uint64_t{tile.width} * tile.height;
+    const uint64_t turn = steps * cells * weight.operations;
+    // Unrolling by 3 spares a stencil of reach 1 its moves between registers; an even count spares a barrier.
+    const uint32_t wanted = tile.exchange == Exchange::subgroup || tile.height == 4 ? 3
+                            : job.rank == 3                                         ? 4
+                                                                                    : 6;
+    tile.unroll = static_cast<uint32_t>(std::clamp<uint64_t>(3000 / turn, 1, wanted));
+    tile.prefetch = static_cast<uint32_t>(std::clamp<uint64_t>(
+        32 / (cells * weight.leaves), 1, std::min(tile.unroll, job.rank == 3 ? 2U : 3U)));
+    return tile;
+}
+
+std::vector<Schedule> variations(const Schedule& schedule, int64_t strip) {
+    std::vector<Schedule> all;
+    // These need no new shader.
+    for (const int64_t percent : {50, 75, 140}) {
+        all.push_back(schedule);
+        all.back().strip =
+            static_cast<uint32_t>(std::clamp<int64_t>(strip * percent / 100, 1, codegen::max_strip));
+    }
+    for (const auto& [unroll, prefetch] : {std::pair{6U, 3U}, {3U, 3U}, {2U, 2U}}) {
+        if (unroll > 2 * schedule.unroll) continue;
+        all.push_back(schedule);
+        all.back().unroll = unroll;
+        all.back().prefetch = prefetch;
+    }
+    return all;
+}
+
+}  // namespace widegrid::runtime
