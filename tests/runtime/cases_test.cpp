@@ -149,7 +149,7 @@ TEST(Cases, WideInputsAreConvertedOrRefusedButNeverWrapped) {
 
     b.write(std::vector<int64_t>{5, 6, int64_t{1} << 40});
     EXPECT_THAT(call,
-                ThrowsMessage<InputError>(testing::AllOf(HasSubstr("1099511627776"), HasSubstr("index"))));
+                ThrowsMessage<InputError>(testing::AllOf(HasSubstr("1099511627776"), HasSubstr("[2]"))));
     EXPECT_EQ(c.read<float>(), (std::vector{1.5F, -0.5F, 0.1F}));
 }
 

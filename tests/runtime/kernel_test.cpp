@@ -209,11 +209,14 @@ TEST(Kernel, MistakesAreNamedAndChangeNothing) {
 
 TEST(Kernel, TheMinimumThatARefusalNamesIsEnough) {
     Random random(8);
-    Grid grid = random_grid(random, {200, 200}, Scalar::u32);
+    Grid grid = random_grid(random, {12, 12}, Type::array(Scalar::u32, 32));
     const auto run_under = [&](uint64_t binding) {
         const Device device = fresh_device(paged(binding));
         const Array u = upload(device, grid);
-        Kernel(device, "@kernel fn f(u: inout<u32>) { u = u[-20, -20] ^ u[20, 20]; }")({{"u", u}});
+        Kernel(device, R"(
+@kernel fn f(u: inout<array<u32, 32>>) {
+    if iteration() == 0u { u = u[-3, -3]; } else { u = u[3, 3]; }
+})")({{"u", u}});
         return u;
     };
     std::string message;
@@ -225,9 +228,7 @@ TEST(Kernel, TheMinimumThatARefusalNamesIsEnough) {
     ASSERT_THAT(message, AllOf(HasSubstr("maxStorageBufferBindingSize"), HasSubstr("the minimum is ")));
 
     const Array u = run_under(std::stoull(message.substr(message.rfind(' '))));
-    const Codes before = neighbours(grid.leaves[0], grid.shape, {-20, -20}, {Mode::reflect});
-    const Codes after = neighbours(grid.leaves[0], grid.shape, {20, 20}, {Mode::reflect});
-    std::ranges::transform(before, after, grid.leaves[0].begin(), std::bit_xor());
+    for (Codes& leaf : grid.leaves) leaf = neighbours(leaf, grid.shape, {-3, -3}, {Mode::reflect});
     EXPECT_TRUE(holds(u, grid));
 }
 
