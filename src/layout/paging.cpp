@@ -45,13 +45,19 @@ struct Cut {
     int64_t count = 1;
 };
 
+// The least room for a page of a cut axis. Pages far smaller than their halo would each need hundreds of
+// copies.
+int64_t least_room(int64_t halo, int64_t alignment) {
+    return (2 * round_up(halo, alignment)) + round_up(std::max<int64_t>(halo / 4, 1), alignment);
+}
+
 // The evenest cut whose pages take at most `room` cells of the axis.
 std::optional<Cut> cut_axis(int64_t length, int64_t room, int64_t halo, int64_t alignment) {
     room = std::min(room, addressable_side);
     if (round_up(length, alignment) <= room) return Cut{length, 0, round_up(length, alignment), 1};
     const int64_t margin = round_up(halo, alignment);
     const int64_t most = round_down(room - (2 * margin), alignment);
-    if (most <= 0) return std::nullopt;
+    if (room < least_room(halo, alignment)) return std::nullopt;
     const int64_t core = round_up(ceil_div(length, ceil_div(length, most)), alignment);
     return Cut{core, margin, core + (2 * margin), ceil_div(length, core)};
 }
@@ -72,7 +78,7 @@ std::vector<Cut> cuts_of(int64_t length, int64_t room, int64_t halo, int64_t ali
         }
         if (!cut) break;
         cuts.push_back(*cut);
-        const int64_t least = (2 * round_up(halo, alignment)) + alignment;
+        const int64_t least = least_room(halo, alignment);
         room = cut->room <= least ? 0 : std::max(least, cut->room * 3 / 4);
     }
     return cuts;
@@ -82,8 +88,8 @@ std::vector<Cut> cuts_of(int64_t length, int64_t room, int64_t halo, int64_t ali
     double cells = 1;
     for (size_t axis = 0; axis < 3; ++axis) {
         const int64_t step = axis == x_axis ? needs.alignment : 1;
-        cells *= static_cast<double>(
-            std::min(round_up(grid[axis], step), (2 * round_up(needs.halo[axis], step)) + step));
+        cells *=
+            static_cast<double>(std::min(round_up(grid[axis], step), least_room(needs.halo[axis], step)));
     }
     const auto capacity = round_up(static_cast<int64_t>(std::min(cells, 0x1p44)), capacity_step);
     const auto bytes = round_up(static_cast<uint64_t>(capacity * needs.cell_bytes),

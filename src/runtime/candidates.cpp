@@ -70,8 +70,8 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
     while (first.width > weight.least_width && (too_big(first.width) || too_wide(first.width)))
         first.width /= 2;
     // Rows of one block share their loads.
-    while (first.height < std::min<int64_t>({2 * reach[1], 4, grid[1]}) &&
-           !too_big(uint64_t{4} * first.height * first.width)) {
+    while (first.height < std::min<int64_t>({reach[1] > 1 ? 4 : 2 * reach[1], grid[1]}) &&
+           !too_big(uint64_t{2} * first.height * first.width)) {
         first.height *= 2;
     }
     if (steps > 1 && job.cells_are_independent() && !unbounded) {
@@ -124,6 +124,7 @@ Schedule with_steps(const codegen::Job& job, Schedule tile, uint32_t steps) {
                             : job.rank == 3                                         ? 4
                                                                                     : 6;
     tile.unroll = static_cast<uint32_t>(std::clamp<uint64_t>(3000 / turn, 1, wanted));
+    if (tile.unroll < wanted) tile.unroll = std::min(tile.unroll, 3U);
     tile.prefetch = static_cast<uint32_t>(std::clamp<uint64_t>(
         32 / (cells * weight.leaves), 1, std::min(tile.unroll, job.rank == 3 ? 2U : 3U)));
     return tile;

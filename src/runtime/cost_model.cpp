@@ -15,10 +15,13 @@ namespace {
 constexpr double bytes_per_second = 3.0e12;
 constexpr double instructions_per_second = 3.3e13;
 constexpr double instructions_per_operation = 0.75;  // Some pairs fuse into one multiply-add.
+constexpr double turn_instructions = 20;
+constexpr double barrier_penalty = 1.2;
+constexpr double narrow_penalty = 1.1;  // For fewer than four cells an invocation.
 constexpr double dispatch_seconds = 4e-6;
 constexpr double lone_instruction_seconds = 1.2e-9;  // For an invocation that has a core to itself.
 constexpr double load_seconds = 0.6e-6;
-constexpr size_t fused_finalists = 4;
+constexpr size_t fused_finalists = 6;
 
 double direct_seconds(const PassState& pass, double cells, double steps) {
     const double instructions = pass.operations * instructions_per_operation * steps;
@@ -27,10 +30,10 @@ double direct_seconds(const PassState& pass, double cells, double steps) {
 
 // Many registers leave room for few invocations, and too many spill to memory.
 double register_penalty(const codegen::Outline& outline, const Schedule& schedule, AdapterKind kind) {
-    const double needed = outline.registers + (3.0 * schedule.width * schedule.height) + 30;
+    const double needed = outline.registers + (3.0 * schedule.width * schedule.height) + 34;
     const double available =
-        std::min(kind == AdapterKind::discrete ? 240.0 : 128.0, 65536.0 / outline.invocations);
-    return (1 + (std::max(0.0, needed - 154) / 400)) * (1 + (0.03 * std::max(0.0, needed - available)));
+        std::min(kind == AdapterKind::discrete ? 246.0 : 128.0, 65536.0 / outline.invocations);
+    return (1 + (std::max(0.0, needed - 158) / 400)) * (1 + (0.03 * std::max(0.0, needed - available)));
 }
 
 double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind kind) {
@@ -49,9 +52,9 @@ double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind ki
     }
     const double block = schedule.width * schedule.height;
     const double exchanges = outline.fetches * (schedule.exchange == Exchange::subgroup ? 2.0 : 4.0);
-    const double moves = static_cast<double>(outline.registers) / schedule.unroll;
-    const double turn =
-        (pass.operations * instructions_per_operation * schedule.steps * block) + exchanges + moves;
+    const double moves = outline.registers / std::min(1.0 * schedule.unroll, 4.0);
+    const double turn = (pass.operations * instructions_per_operation * schedule.steps * block) + exchanges +
+                        moves + turn_instructions;
     const double idle_lanes = kind == AdapterKind::cpu ? 1
                                                        : round_up(outline.invocations, 32) /
                                                              static_cast<double>(outline.invocations);
@@ -60,7 +63,8 @@ double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind ki
         std::hypot(bytes / bytes_per_second, computed / block * turn * idle_lanes / instructions_per_second);
     const double alone =
         turns * std::max(turn * lone_instruction_seconds, load_seconds / std::max(schedule.prefetch, 1U));
-    return std::max(busy, alone) * register_penalty(outline, schedule, kind);
+    return std::max(busy * (schedule.width < 4 ? narrow_penalty : 1), alone) *
+           register_penalty(outline, schedule, kind) * (outline.workgroup_bytes > 0 ? barrier_penalty : 1);
 }
 
 double step_seconds(const Round& round, const Paging& paging, uint64_t steps, AdapterKind kind) {
