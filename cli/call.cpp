@@ -62,10 +62,24 @@ void add_boundaries(Call& call, const std::vector<std::string>& boundaries) {
     }
 }
 
+// A default of type f32 arrives widened, and would print as 0.20000000298023224.
+Value with_short_floats(Value::Data data) {
+    if (const auto* real = std::get_if<double>(&data);
+        real != nullptr && static_cast<float>(*real) == *real) {
+        return Value::parse(fmt::format("{}", static_cast<float>(*real)));
+    }
+    if (auto* list = std::get_if<Value::List>(&data)) {
+        for (Value& item : *list) item = with_short_floats(item.data());
+    } else if (auto* record = std::get_if<Value::Record>(&data)) {
+        for (auto& [name, field] : *record) field = with_short_floats(field.data());
+    }
+    return std::visit([](const auto& given) { return Value(given); }, data);
+}
+
 }  // namespace
 
 Call::Call(const Device& device, const CallFlags& flags)
-    : kernel(device, io::read_text(flags.kernel, max_kernel_bytes), flags.kernel),
+    : kernel(device, io::read_text(flags.kernel, max_kernel_bytes, "a kernel file"), flags.kernel),
       options{.steps = parse_count(flags.steps, "--steps"),
               .first_step = parse_count(flags.first_step, "--first-step")} {
     add_arguments(*this, flags.arguments);
@@ -84,6 +98,11 @@ std::string_view role(const Parameter& parameter) {
     return parameter.input ? "inout" : "out";
 }
 
+std::optional<std::string> default_text(const Parameter& parameter) {
+    if (!parameter.default_value) return std::nullopt;
+    return to_string(with_short_floats(parameter.default_value->data()));
+}
+
 std::string type_text(const Parameter& parameter) {
     return parameter.open ? fmt::format("array<{}>", to_string(parameter.type)) : to_string(parameter.type);
 }
@@ -94,8 +113,7 @@ std::string declaration(const Parameter& parameter) {
         return fmt::format("{}: {}<{}>", parameter.name, role(parameter), type);
     }
     return fmt::format("{}{}: {}{}", parameter.kind == Parameter::Kind::constant ? "@const " : "",
-                       parameter.name, type,
-                       parameter.default_value ? " = " + to_string(*parameter.default_value) : "");
+                       parameter.name, type, parameter.default_value ? " = " + *default_text(parameter) : "");
 }
 
 }  // namespace widegrid::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,7 @@ struct Call {
 
 /// "u: inout<f32>", "alpha: f32 = 0.2".
 std::string declaration(const Parameter& parameter);
+std::optional<std::string> default_text(const Parameter& parameter);
 std::string type_text(const Parameter& parameter);
 /// "in", "out", "inout", "value" or "const".
 std::string_view role(const Parameter& parameter);

@@ -29,11 +29,11 @@ Json diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
 Json parameters_json(const Kernel& kernel) {
     Json list = Json::array();
     for (const Parameter& parameter : kernel.parameters()) {
-        const std::optional<Value>& value = parameter.default_value;
+        const std::optional<std::string> value = default_text(parameter);
         list.push_back({{"name", parameter.name},
                         {"kind", role(parameter)},
                         {"type", type_text(parameter)},
-                        {"default", value ? Json(to_string(*value)) : Json()}});
+                        {"default", value ? Json(*value) : Json()}});
     }
     return list;
 }

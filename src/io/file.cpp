@@ -61,14 +61,17 @@ void InputFile::read(uint64_t offset, std::span<std::byte> to) {
     }
 }
 
-std::string read_text(const std::filesystem::path& path, size_t max_bytes) {
+std::string read_text(const std::filesystem::path& path, size_t max_bytes, std::string_view what) {
     const File file = open_to_read(path);
     std::string text;
     std::array<char, 16384> block{};
     while (std::feof(file.get()) == 0) {
         text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
         if (std::ferror(file.get()) != 0) throw_file_error("read", path, errno);
-        if (text.size() > max_bytes) throw BadFile(path, "it is larger than " + format_bytes(max_bytes));
+        if (text.size() > max_bytes) {
+            throw BadFile(path,
+                          fmt::format("it is over {}, too large for {}", format_bytes(max_bytes), what));
+        }
     }
     return text;
 }

@@ -56,7 +56,7 @@ private:
     File file_;
 };
 
-/// All of a file or a pipe. Throws InputError past `max_bytes`.
-std::string read_text(const std::filesystem::path& path, size_t max_bytes);
+/// All of a file or a pipe. Throws InputError past `max_bytes`, saying that it cannot be `what`.
+std::string read_text(const std::filesystem::path& path, size_t max_bytes, std::string_view what);
 
 }  // namespace widegrid::io

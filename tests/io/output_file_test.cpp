@@ -1,5 +1,9 @@
 #include "io/output_file.hpp"
 
+#include <sys/resource.h>
+
+#include <csignal>
+
 #include "io/scratch.hpp"
 #include "layout/input_error.hpp"
 #include "widegrid/io.hpp"
@@ -36,6 +40,27 @@ TEST_F(Output, LeavesNothingWhenDropped) {
         EXPECT_EQ(names().size(), 1U);
     }
     EXPECT_THAT(names(), ElementsAre());
+}
+
+TEST_F(Output, AFailedWriteKeepsTheOldFile) {
+    const fs::path path = write("a", "old");
+    rlimit before{};
+    ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &before), 0);
+    const rlimit small{100, before.rlim_max};
+    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+    ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &small), 0);
+    const auto save_bytes = [&](size_t count) {
+        OutputFile file(path);
+        append(file, std::string(count, 'x'));
+        file.commit();
+    };
+    // The first fails only when it is flushed.
+    EXPECT_THROW(save_bytes(101), IoError);
+    EXPECT_THROW(save_bytes(1000000), IoError);
+    setrlimit(RLIMIT_FSIZE, &before);
+    std::signal(SIGXFSZ, handler);
+    EXPECT_EQ(contents("a"), "old");
+    EXPECT_THAT(names(), ElementsAre("a"));
 }
 
 TEST_F(Output, ASignalHandlerCanRemoveWhatIsUnfinished) {
