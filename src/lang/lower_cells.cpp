@@ -109,7 +109,8 @@ Operand Lowering::coordinates(const Expr& call) {
 
 // Builds a value from its holes.
 Operand Lowering::read(TypeRef result, Leaves leaves) {
-    shared_.spend(1);
+    constexpr uint64_t cost_of_hole = 4;
+    shared_.spend(cost_of_hole);
     if (!result->is(TypeKind::scalar)) {
         const Operand whole{.type = result, .leaves = leaves};
         Operands parts;

@@ -16,7 +16,8 @@ bool is_slot(const Expr& expr, uint32_t slot) {
 }
 
 bool changes_in(const Expr& expr, const Stmt& loop) {
-    if (expr.scope == Expr::Scope::local && std::ranges::count(loop.assigned, expr.target) > 0) return true;
+    if (expr.scope == Expr::Scope::local && std::ranges::binary_search(loop.assigned, expr.target))
+        return true;
     return std::ranges::any_of(expr.operands, [&](const Expr& operand) { return changes_in(operand, loop); });
 }
 
@@ -103,7 +104,7 @@ std::optional<double> Lowering::turns_left(const Stmt& stmt) {
     }
     const uint32_t slot = update.target->target;
     if (!is_slot(*update.target, slot) || !is_slot(test.operands[0], slot) ||
-        std::ranges::count(stmt.assigned, slot) != 1 || changes_in(test.operands[1], stmt) ||
+        std::ranges::equal_range(stmt.assigned, slot).size() != 1 || changes_in(test.operands[1], stmt) ||
         changes_in(*update.value, stmt)) {
         return std::nullopt;
     }

@@ -92,8 +92,8 @@ std::string Names::take_own(std::string_view wanted) {
 
 std::string Names::distinct(const std::string& stem) {
     std::string name = stem;
-    const auto earlier = taken_.find(stem);
-    uint32_t suffix = earlier == taken_.end() ? 1 : earlier->second;
+    const auto& earlier = outer_ == nullptr || taken_.contains(stem) ? taken_ : outer_->taken_;
+    uint32_t suffix = earlier.contains(stem) ? earlier.at(stem) : 1;
     while (taken_.contains(name) || (outer_ != nullptr && outer_->taken_.contains(name))) {
         name = fmt::format("{}_{}", stem, ++suffix);
     }

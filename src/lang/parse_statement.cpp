@@ -171,6 +171,9 @@ Formal Parser::formal() {
     result.span = name.span;
     expect(":");
     result.type = type();
+    if ((result.type.text == "table" || result.type.text == "accum") && !result.type.operands.empty()) {
+        fail(result.type.span, fmt::format("{}<T> is not supported yet", result.type.text));
+    }
     for (const auto& [word, access] :
          {std::pair{"in", Access::in}, {"out", Access::out}, {"inout", Access::inout}}) {
         if (result.type.text != word) continue;

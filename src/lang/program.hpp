@@ -75,9 +75,9 @@ struct Tap {
 };
 
 struct Phase {
-    std::string name;      ///< The user's.
-    std::string function;  ///< In `code`.
-    Code code;             ///< The function, and the helpers specialised for it that contain holes.
+    std::string name;       ///< The user's.
+    std::string function;   ///< In `code`.
+    Code code;              ///< The function, and the helpers specialised for it that contain holes.
     std::vector<Tap> taps;  ///< Distinct. Only the leaves that are used: `f[0, 1][3]` is one tap.
     /// The parameters that it stores: every out, and every inout that it may change. With none, the function
     /// returns nothing.

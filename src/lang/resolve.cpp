@@ -86,9 +86,7 @@ private:
     }
 
     [[noreturn]] void unknown(const Expr& name, std::string_view what) const {
-        if (name.text == "table" || name.text == "accum") {
-            if (what == "type") fail(name.span, fmt::format("{}<T> is not supported yet", name.text));
-        } else if (what == "type" && (name.text == "in" || name.text == "out" || name.text == "inout")) {
+        if (what == "type" && (name.text == "in" || name.text == "out" || name.text == "inout")) {
             fail(name.span, fmt::format("{}<T> can only be the type of a parameter", name.text));
         } else if (const std::string_view help = instead_of(name.text); !help.empty() && what != "name") {
             fail(name.span, fmt::format("a kernel cannot use '{}'", name.text), std::string(help));
@@ -258,6 +256,7 @@ private:
         close_scope(header);
         close_scope(outer);
         stmt.assigned.assign(assigned_.begin() + first, assigned_.end());
+        std::ranges::sort(stmt.assigned);
         const bool tested =
             stmt.value && !(stmt.value->kind == Expr::Kind::literal && stmt.value->text == "true");
         return (all & returns) | (tested || (all & breaks) != 0 ? falls : 0);

@@ -83,7 +83,7 @@ struct Stmt {
     bool is_for = false;  ///< Then `continuing` does not see the names of `body`.
 
     uint32_t slot = 0;               ///< Resolved.
-    std::vector<uint32_t> assigned;  ///< Resolved: the slot of each assignment in a loop's turn.
+    std::vector<uint32_t> assigned;  ///< Resolved: the slot of each assignment in a loop's turn, sorted.
     bool jumps = false;              ///< Resolved: it may break, continue or return.
     bool has_effects = false;        ///< Resolved: its own expressions may pass a pointer to a helper.
 };
