@@ -55,7 +55,8 @@ TEST_P(ForcedSchedule, Volumes) {
 }
 
 TEST_P(ForcedSchedule, TinyArrays) {
-    check(6, {.ranks = {1, 2, 2}, .most_cells = 30, .grids = {1}});
+    // Fusing needs each axis to be longer than the reach of one step, but not than that of all of them.
+    check(12, {.ranks = {1, 2, 2}, .most_cells = 60, .reaches = {0, 1, 1}, .grids = {1}});
 }
 
 TEST_P(ForcedSchedule, Phases) {
