@@ -36,16 +36,6 @@ Arrays allocate(const Device& device, const Call& call, const Shape& shape) {
     return arrays;
 }
 
-// Finds the mistakes in the kernel and its arguments before the files are read.
-void rehearse(const Call& call, const Arguments& arguments, uint64_t cells) {
-    RunOptions no_steps = call.options;
-    no_steps.steps = 0;
-    call.kernel(arguments, no_steps);
-    // Only compiling finds the rest. Below this size, reading the files in vain costs less than that.
-    constexpr uint64_t many_cells = uint64_t{1} << 24;
-    if (!call.files.empty() && cells >= many_cells) static_cast<void>(call.kernel.check(call.values));
-}
-
 Result run_steps(const Device& device, const Call& call, const Arguments& arguments, uint64_t cells,
                  bool quiet) {
     ProgressBar bar("running", quiet);
@@ -72,7 +62,7 @@ std::string rate_line(const Result& result) {
     double rate = result.cells_per_second;
     size_t prefix = 0;
     for (; rate >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) rate /= 1000;
-    return fmt::format("ran {} in {:.3f} s, compiling included: {:.3g} {}cells/s ({})",
+    return fmt::format("ran {} in {:.3f} s: {:.3g} {}cells/s ({})",
                        counted(result.steps, "step"), result.seconds, rate, prefixes.at(prefix),
                        to_string(result.report.schedule));
 }
@@ -103,7 +93,8 @@ int run_command(const CommonFlags& common, const RunFlags& flags) {
     Arrays arrays = allocate(device, call, shape);
     Arguments arguments = call.values;
     for (const auto& [name, array] : arrays) arguments.emplace_back(name, array);
-    rehearse(call, arguments, cell_count(shape));
+    // Finds the mistakes in the kernel and its arguments before the files are read.
+    static_cast<void>(call.kernel.check(arguments, call.options));
 
     for (const auto& [name, file] : call.files) {
         load_into(arrays.at(name), file, ProgressBar("loading " + name, common.quiet).callback());

@@ -40,6 +40,13 @@ public:
     Value(Record fields) : data_(std::move(fields)) {}
     // NOLINTEND(google-explicit-constructor)
 
+    // Not inline: GCC's -Wmaybe-uninitialized misfires on nested variants.
+    Value(const Value& other);
+    Value(Value&& other) noexcept;
+    Value& operator=(const Value& other);
+    Value& operator=(Value&& other) noexcept;
+    ~Value();
+
     /// Reads "0.1", "true", "1,2,3", "[[1,2],[3,4]]" or "{mass: 2, position: [0,1]}".
     static Value parse(std::string_view text);
 

@@ -97,6 +97,12 @@ void pack_value(const Value& value, const Type& type, std::byte* to, const std::
 
 }  // namespace
 
+Value::Value(const Value& other) = default;
+Value::Value(Value&& other) noexcept = default;
+Value& Value::operator=(const Value& other) = default;
+Value& Value::operator=(Value&& other) noexcept = default;
+Value::~Value() = default;
+
 std::vector<std::byte> Value::pack(const Type& type, std::string_view what) const {
     std::vector<std::byte> cell(type.size());
     pack_value(*this, type, cell.data(), std::string(what));
