@@ -72,7 +72,7 @@ public:
     std::string spell(TypeRef type, const Constant& value);
     /// A module-scope constant, for indexing at run time.
     std::string spell_table(TypeRef type, const Constant& value, std::string_view name);
-    const std::string& field_name(TypeRef record, uint32_t index);
+    const std::string& field_name(TypeRef type, uint32_t index);
     /// The name of a function in a file of fixed WGSL, which the output then includes.
     std::string fixed(std::string_view text, std::string_view function);
     /// Whether scalars of this base are held as vec2<u32>, and its vectors as arrays of those.

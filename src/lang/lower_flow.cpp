@@ -104,11 +104,10 @@ void Lowering::break_if(const Operand& test) {
 // A test that decides whether to jump lets a loop be unrolled further if it depends on what is known.
 void Lowering::note_test(const Operand& test) {
     if (!test.partly_known && (!test.value || test.exact)) return;
-    for (auto label = labels_.rbegin(); label != labels_.rend(); ++label) {
-        if (label->kind != Label::Kind::loop_end) continue;
-        label->tested = true;
-        return;
-    }
+    const auto innermost = std::find_if(labels_.rbegin(), labels_.rend(), [](const Label& label) {
+        return label.kind == Label::Kind::loop_end;
+    });
+    if (innermost != labels_.rend()) innermost->tested = true;
 }
 
 void Lowering::arm(const Block& body, Arms& arms) {

@@ -29,7 +29,7 @@ TypedConstant Lowering::global(const Global& declared) {
     return result.constant();
 }
 
-// The first line is left for the caller to write.
+// The caller then writes the first line, whose parameters depend on what is left of the body.
 Declaration Lowering::declaration(std::string name) {
     lines_.push_back({"}", function_->span});
     Declaration made{.name = std::move(name), .lines = std::move(lines_), .locals = std::move(locals_)};

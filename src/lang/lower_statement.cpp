@@ -21,7 +21,8 @@ const Expr& innermost(const Expr& target) {
     return *step;
 }
 
-const Expr& root_of(const Expr& step) {
+const Expr& root_of(const Expr& target) {
+    const Expr& step = innermost(target);
     return step.kind == Expr::Kind::name || step.operands.empty() ? step : step.operands[0];
 }
 
@@ -130,7 +131,7 @@ void Lowering::declare(const Stmt& stmt) {
 
 void Lowering::check_not_read_only(const Expr& target) const {
     const Expr& step = innermost(target);
-    const Expr& root = root_of(step);
+    const Expr& root = root_of(target);
     const Slot* array = array_named(root);
     if (array == nullptr) return;
     if (array->access == Access::in) {
@@ -158,7 +159,7 @@ Operand Lowering::place(const Expr& target) {
         fail(target.span, "several components cannot be assigned at once",
              "assign each of them, or the whole vector");
     }
-    const Expr& root = root_of(innermost(target));
+    const Expr& root = root_of(target);
     if (root.kind != Expr::Kind::name || innermost(target).kind == Expr::Kind::call)
         fail(target.span, "this cannot be assigned");
     const bool parameter = root.scope == Expr::Scope::local && root.target < function_->formals.size();

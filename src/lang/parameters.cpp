@@ -135,7 +135,7 @@ std::pair<Parameter, TypeRef> read_parameter(const Formal& formal, Compilation& 
 }
 
 std::string describe(const Parameter& parameter) {
-    const std::string type = to_string(parameter.type);
+    std::string type = to_string(parameter.type);
     if (parameter.kind == Parameter::Kind::grid) return "an array of " + type;
     if (parameter.kind == Parameter::Kind::value) return type;
     return parameter.open ? fmt::format("@const array<{}>", type) : "@const " + type;

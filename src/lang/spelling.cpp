@@ -15,7 +15,7 @@
 namespace widegrid::lang {
 namespace {
 
-std::string with_point(std::string digits) {
+std::string with_point(const std::string& digits) {
     return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
 }
 
