@@ -4,6 +4,8 @@
 #include <array>
 
 #include "lang/lowering.hpp"
+#include "lang_remainder32.wgsl.hpp"
+#include "lang_remainder64.wgsl.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -194,6 +196,8 @@ Operand Lowering::operate(Op op, TypeRef result, Operand left, Operand right) {
             if (is_comparison(op)) return compare_words(op, std::move(left), std::move(right));
             shared_.require_native(base, where, quoted(op));
         }
+        if (op == Op::remainder && is_integer(base) && !is_unsigned(base))
+            return signed_remainder(result, std::move(left), std::move(right));
         return infix(op, result, std::move(left), std::move(right));
     }
     const bool matrix = left.type->is(TypeKind::matrix) || right.type->is(TypeKind::matrix);
@@ -210,6 +214,24 @@ Operand Lowering::operate(Op op, TypeRef result, Operand left, Operand right) {
              "for an infinity, write bitcast<f32>(0x7f800000u)");
     }
     return made;
+}
+
+Operand Lowering::signed_remainder(TypeRef result, Operand left, Operand right) {
+    if (result->is(TypeKind::scalar)) {
+        const std::string_view source =
+            is_64_bit(result->base) ? wgsl::lang_remainder64 : wgsl::lang_remainder32;
+        return apply(result, shared_.fixed(source, "wg_lang_remainder_" + to_string(result)),
+                     std::array{std::move(left), std::move(right)}, 6);
+    }
+    left = repeatable(std::move(left));
+    right = repeatable(std::move(right));
+    const auto component = [&](const Operand& side, uint32_t i) {
+        return side.type->count == 1 ? side : part(side, i);
+    };
+    Operands parts;
+    for (uint32_t i = 0; i < result->count; ++i)
+        parts.push_back(signed_remainder(scalar_type(result->base), component(left, i), component(right, i)));
+    return assemble(result, parts);
 }
 
 Operand Lowering::infix(Op op, TypeRef result, Operand left, Operand right) {

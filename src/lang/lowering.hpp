@@ -110,6 +110,7 @@ private:
     Operand binary(Op op, Operand left, Operand right);
     Operand shift(Op op, Operand left, Operand right);
     Operand operate(Op op, TypeRef result, Operand left, Operand right);
+    Operand signed_remainder(TypeRef result, Operand left, Operand right);
     Operand infix(Op op, TypeRef result, Operand left, Operand right);
 
     // lower_constructor.cpp

@@ -41,6 +41,19 @@ TEST(Kernel, BoundariesHaveScipysMeanings) {
     }
 }
 
+TEST(Kernel, RemaindersOfNegativeNumbersAreWgsls) {
+    const Ints cells{-7, 7, -1, INT32_MIN};
+    const std::vector<std::pair<int32_t, Ints>> cases{
+        {3, {-1, 1, -1, -2}}, {-3, {-1, 1, -1, -2}}, {-1, {0, 0, 0, 0}}, {0, {0, 0, 0, 0}}};
+    for (const char* body :
+         {"u = u % n;", "u %= n;", "u = (vec2(1, u) % n).y;", "var v = vec2(u); v %= vec2(n); u = v.x;"}) {
+        for (const auto& [divisor, right] : cases) {
+            const std::string source = fmt::format("@kernel fn f(u: inout<i32>, n: i32) {{ {} }}", body);
+            EXPECT_EQ(run_on(cells, source, {{"n", divisor}}), right) << body << " by " << divisor;
+        }
+    }
+}
+
 TEST(Kernel, TheMostSpecificBoundaryWins) {
     const std::string source = "@kernel fn f(@boundary(constant, 7) u: inout<i32>) { u = u[1]; }";
     EXPECT_EQ(run_on(Ints{1, 2}, source), (Ints{2, 7}));
