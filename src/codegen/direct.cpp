@@ -50,8 +50,9 @@ private:
     using State = std::map<Slot, std::string>;
 
     void locate() {
+        out_.line("let turned = select(group, groups - 1u - group, wg_frame.backward != 0u);");
         if (outline_.axes == 1) {
-            out_.line("let x = wg_frame.low[2] + i32(((group.x + group.y * groups.x) * {}u + lane) * {}u);",
+            out_.line("let x = wg_frame.low[2] + i32(((turned.x + turned.y * groups.x) * {}u + lane) * {}u);",
                       outline_.invocations, width_);
             out_.line("if (x >= wg_frame.high[2]) {{ return; }}");
             return;
@@ -59,7 +60,7 @@ private:
         out_.line("let bits = wg_frame.lane_bits;");
         out_.line(
             "let lanes = (vec3(lane) >> vec3(bits[1] + bits[2], bits[2], 0u)) & ((vec3(1u) << bits) - 1u);");
-        out_.line("let at = wg_frame.low + vec3<i32>((group.zyx << bits) + lanes) * vec3(1, {}, {});",
+        out_.line("let at = wg_frame.low + vec3<i32>((turned.zyx << bits) + lanes) * vec3(1, {}, {});",
                   height_, width_);
         out_.line("if (any(at >= wg_frame.high)) {{ return; }}");
         for (size_t axis = 3 - outline_.axes; axis < 3; ++axis)

@@ -25,7 +25,7 @@ struct Frame {
     uint64_t flat_row = 0;
     uint64_t flat_slice = 0;
     uint32_t taper = 0;
-    uint32_t padding = 0;
+    uint32_t backward = 0;
     // The values follow.
 };
 

@@ -20,6 +20,7 @@ struct wg_Frame {
     flat_row: vec2<u32>,
     flat_slice: vec2<u32>,
     taper: u32,             // Half the shortening from strip to strip, in 256ths of a row.
+    backward: u32,          // 1 if workgroups take their cells from the last to the first.
     values: array<vec4<u32>, wg_value_blocks>,
 }
 

@@ -49,8 +49,7 @@ void open_entry_point(const Pass& pass, const Outline& outline, Writer& out) {
     out.line("@compute @workgroup_size({})", outline.invocations);
     out.line("fn {}(", entry_point);
     out.line("    @builtin(workgroup_id) group: vec3<u32>,");
-    if (outline.axes == 1 || pass.schedule.exchange != Exchange::memory)
-        out.line("    @builtin(num_workgroups) groups: vec3<u32>,");
+    out.line("    @builtin(num_workgroups) groups: vec3<u32>,");
     out.line("    @builtin(local_invocation_index) lane: u32,");
     if (pass.schedule.exchange == Exchange::subgroup) {
         out.line("    @builtin(subgroup_size) subgroup_size: u32,");

@@ -43,6 +43,8 @@ public:
     gpu::Staging staging;
     Workers workers;
     uint64_t shaders = 0;
+    /// Passes alternate in direction, so that each starts on what the last one left in the GPU's cache.
+    bool backward = false;
     /// The most lanes that a subgroup shuffle is believed to span; 0 for none. Found on first use.
     std::optional<uint32_t> subgroup_size;
 

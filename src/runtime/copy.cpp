@@ -148,7 +148,9 @@ int64_t View::offset(const Plane& plane, const Extent& at) const {
 
 void copy_cells(Context& context, const View& from, const View& to, const Region& region) {
     const std::vector<Runs> all = runs_of(from, to, region);
-    if (from.window.buffer != to.window.buffer && std::ranges::all_of(all, suits_copy_commands)) {
+    // A GPU's copy commands reach a third of a shader's rate; a CPU's are plain memcpy.
+    const bool commands = from.staging || to.staging || context.device.adapter().kind == AdapterKind::cpu;
+    if (commands && from.window.buffer != to.window.buffer && std::ranges::all_of(all, suits_copy_commands)) {
         for (const Runs& runs : all) copy_by_commands(context, from.window, to.window, runs);
     } else if (from.staging || to.staging) {
         bounce(context, from, from.staging ? from : to, to, region);

@@ -35,7 +35,10 @@ fn copy_blocks(@builtin(global_invocation_id) id: vec3<u32>) {
     if (item >= job.end) {
         return;
     }
-    let at = starts(item) / 16u + item % job.items_per_run;
+    var at = vec2(job.from_start, job.to_start) / 16u + item;
+    if (job.end > job.items_per_run) {
+        at = starts(item) / 16u + item % job.items_per_run;
+    }
     to_blocks[at.y] = from_blocks[at.x];
 }
 

@@ -126,6 +126,7 @@ void Run::sweep(const Sweep& sweep, int64_t page) {
 
 void Run::run_pass(const Sweep& work) {
     refresh_margins(work.state);
+    context_.backward = !context_.backward;
     // Pages in different buffers run side by side, so take the first of each buffer, then the second, and so
     // on.
     const int64_t pages = paging().pages();

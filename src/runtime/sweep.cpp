@@ -84,6 +84,7 @@ private:
         frame_.capacity = static_cast<uint32_t>(paging.capacity());
         frame_.iteration = static_cast<uint32_t>(sweep_.iteration);
         frame_.steps = sweep_.steps;
+        frame_.backward = context_.backward ? 1 : 0;
         frame_.strip = static_cast<int32_t>(sweep_.strips.length);
         frame_.flat_row = paging.grid[2];
         frame_.flat_slice = paging.grid[1] * paging.grid[2];

@@ -5,7 +5,7 @@
 namespace widegrid::runtime {
 namespace {
 
-constexpr int64_t max_threads = 8;
+constexpr int64_t max_threads = 16;
 
 }  // namespace
 
