@@ -21,7 +21,7 @@ const Parameter& find_parameter(const Kernel& kernel, const std::string& name, b
                                 std::string_view where) {
     std::vector<std::string> names;
     for (const Parameter& parameter : kernel.parameters()) {
-        if (arrays_only && parameter.kind != Parameter::Kind::grid) continue;
+        if (arrays_only && parameter.kind != Parameter::Kind::array) continue;
         if (parameter.name == name) return parameter;
         names.push_back(parameter.name);
     }
@@ -43,7 +43,7 @@ void add_arguments(Call& call, const std::vector<std::string>& arguments) {
         const Parameter& parameter = find_parameter(call.kernel, name, false, "");
         if (!seen.insert(name).second) throw InputError(fmt::format("'{}' is given twice", name));
         if (text.empty()) throw InputError(fmt::format("nothing follows '{}='", name));
-        if (parameter.kind == Parameter::Kind::grid) {
+        if (parameter.kind == Parameter::Kind::array) {
             call.files[name] = text;
         } else {
             call.values.emplace_back(name, parse_value(text, name));
@@ -109,7 +109,7 @@ std::string type_text(const Parameter& parameter) {
 
 std::string declaration(const Parameter& parameter) {
     const std::string type = type_text(parameter);
-    if (parameter.kind == Parameter::Kind::grid) {
+    if (parameter.kind == Parameter::Kind::array) {
         return fmt::format("{}: {}<{}>", parameter.name, role(parameter), type);
     }
     return fmt::format("{}{}: {}{}", parameter.kind == Parameter::Kind::constant ? "@const " : "",

@@ -27,7 +27,7 @@ struct Result {
 Arrays allocate(const Device& device, const Call& call, const Shape& shape) {
     Arrays arrays;
     for (const Parameter& parameter : call.kernel.parameters()) {
-        if (parameter.kind != Parameter::Kind::grid) continue;
+        if (parameter.kind != Parameter::Kind::array) continue;
         arrays.emplace(parameter.name, Array(device, shape, parameter.type));
         if (parameter.input && !call.files.contains(parameter.name)) {
             device.note(fmt::format("no file gives '{}', so it starts as zeros", parameter.name));

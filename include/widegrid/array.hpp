@@ -6,6 +6,7 @@
 #include <memory>
 #include <ranges>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "widegrid/device.hpp"
@@ -23,8 +24,8 @@ struct ArrayState;
 /// Host data is always packed cells (see type.hpp) in row-major order.
 class Array {
 public:
-    /// An array of zeros.
-    Array(const Device& device, const Shape& shape, const Type& type);
+    /// An array of zeros. `automatic` is the device's storage.
+    Array(const Device& device, const Shape& shape, const Type& type, Storage storage = Storage::automatic);
 
     /// An array with the cells of a contiguous range, such as a std::vector<float>.
     template <std::ranges::contiguous_range Cells>
@@ -42,6 +43,8 @@ public:
     /// How it is paged now. A kernel call may page it anew.
     [[nodiscard]] Plan plan() const;
     [[nodiscard]] Array clone() const;
+    /// Moves the cells to another storage, on the device. A wrapped array cannot move; clone it first.
+    void move_to(Storage storage);
 
     /// Returns once `bytes` may be reused.
     void write_bytes(const Box& box, std::span<const std::byte> bytes);
@@ -70,6 +73,7 @@ public:
         return read<T>(box());
     }
 
+    explicit Array(std::shared_ptr<runtime::ArrayState> state) : state_(std::move(state)) {}
     [[nodiscard]] runtime::ArrayState& state() const { return *state_; }
     /// Whether both name the same cells.
     bool operator==(const Array&) const = default;

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widegrid/limits.hpp"
@@ -86,6 +87,7 @@ public:
     /// Passes a line to DeviceOptions::on_note, unless the same line was passed before.
     void note(const std::string& line) const;
 
+    explicit Device(std::shared_ptr<runtime::Context> context) : context_(std::move(context)) {}
     [[nodiscard]] runtime::Context& context() const { return *context_; }
     bool operator==(const Device&) const = default;
 

@@ -17,6 +17,7 @@
 #include "widegrid/diagnostic.hpp"
 #include "widegrid/parameter.hpp"
 #include "widegrid/schedule.hpp"
+#include "widegrid/until.hpp"
 #include "widegrid/value.hpp"
 
 namespace widegrid {
@@ -50,6 +51,10 @@ struct RunOptions {
     uint64_t first_step = 0;                     ///< What iteration() gives in the first step.
     std::optional<Boundary> boundary;            ///< For every array; overrides @boundary.
     std::map<std::string, Boundary> boundaries;  ///< For single arrays; overrides both.
+    /// Runs `every` steps at a time, zeroing the accum before the last of them, until the condition holds or
+    /// the accum is NaN. `steps` is then the cap, and the call waits for the device.
+    std::optional<Until> until;
+    uint64_t every = 100;
     Tuning tuning = Tuning::automatic;
     std::optional<Schedule> schedule;  ///< Use this one. Throws InputError if it cannot run the call.
     Progress progress;
@@ -58,7 +63,10 @@ struct RunOptions {
 struct RunReport {
     Schedule schedule;    ///< The one that ran most steps.
     uint64_t passes = 0;  ///< Trips through the arrays.
-    uint64_t pages = 0;   ///< Of each array.
+    uint64_t pages = 0;   ///< Of each in, out or inout array.
+    uint64_t steps = 0;
+    bool converged = false;  ///< Whether `until` held.
+    double residual = 0;     ///< The last value of its accum.
 };
 
 /// A shared handle.
@@ -69,7 +77,7 @@ public:
 
     [[nodiscard]] const std::vector<Parameter>& parameters() const;
 
-    /// Queues `options.steps` steps. Every grid needs an array. Mistakes throw before any array changes.
+    /// Queues `options.steps` steps. Every array must be given. Mistakes throw before any array changes.
     RunReport operator()(const Arguments& arguments, const RunOptions& options = {}) const;
 
     /// The schedules that tuning would try for this call, the cost model's choice first.

@@ -45,8 +45,9 @@ std::span<const LimitName> limit_names();
 
 struct Features {
     bool subgroups = false;
-    bool int64 = false;    ///< Arithmetic on i64 and u64.
-    bool float64 = false;  ///< Arithmetic on f64. Implies int64.
+    bool texel_formats = false;  ///< Storage formats and access modes beyond those that WebGPU guarantees.
+    bool int64 = false;          ///< Arithmetic on i64 and u64.
+    bool float64 = false;        ///< Arithmetic on f64. Implies int64.
 
     bool operator==(const Features&) const = default;
 };

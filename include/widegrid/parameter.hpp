@@ -36,17 +36,21 @@ struct Boundary {
 /// One parameter of a kernel file. Parameters of one name in several @kernel functions are one.
 struct Parameter {
     enum class Kind : uint8_t {
-        grid,      ///< in, out or inout
+        array,     ///< in, out, inout, table or accum
         value,     ///< May change between calls for free
         constant,  ///< @const
     };
 
     std::string name;
-    Kind kind = Kind::grid;
-    Type type;            ///< Of a cell, or of the value. For a @const array of open length, of an element.
-    bool open = false;    ///< A @const array whose length the call decides.
-    bool input = false;   ///< A grid whose earlier contents matter: its first use in a step is in or inout.
-    bool output = false;  ///< A grid that is out or inout in some function.
+    Kind kind = Kind::array;
+    Type type;          ///< Of a cell, or of the value. For a @const array of open length, of an element.
+    bool open = false;  ///< A @const array whose length the call decides.
+    // An array may be declared in different ways in different functions.
+    bool cellwise = false;  ///< in, out or inout somewhere. All such arrays share one shape.
+    bool table = false;
+    bool accum = false;
+    bool input = false;   ///< An array whose earlier contents matter: its first use in a step is not `out`.
+    bool output = false;  ///< An array that is out, inout or accum somewhere.
     std::optional<Value> default_value;
     std::optional<Boundary> boundary;  ///< From @boundary.
 };

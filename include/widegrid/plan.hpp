@@ -10,15 +10,17 @@
 
 namespace widegrid {
 
-enum class Storage : uint8_t { automatic, buffer };
+enum class Storage : uint8_t { automatic, buffer, texture };
 
 struct Plan {
     Shape shape;
     Type type;
     Storage storage = Storage::buffer;
-    Shape page_shape;  ///< The cells of a full page. Past rank 3, the leading axes count as one.
+    std::string format;  ///< The texel format, in textures.
+    std::string reason;  ///< Why it has this storage.
+    Shape page_shape;    ///< The cells of a full page. Past rank 3, the leading axes count as one.
     uint64_t pages = 0;
-    uint64_t allocations = 0;   ///< Buffers that hold the pages.
+    uint64_t allocations = 0;   ///< Buffers or textures that hold the pages.
     uint64_t page_bytes = 0;    ///< With padding.
     uint64_t device_bytes = 0;  ///< With padding.
     std::string limit;          ///< The limit that sets the page size; empty when one page holds everything.

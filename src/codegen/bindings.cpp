@@ -1,6 +1,7 @@
 #include "codegen/bindings.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace widegrid::codegen {
 namespace {
@@ -8,25 +9,34 @@ namespace {
 std::vector<Binding> one_binding_each(const Job& job, const Pass& pass) {
     const size_t grids = job.grids.size();
     std::vector<bool> loaded(grids);
-    std::vector<bool> shared(grids);
+    std::vector<bool> halo(grids);
     std::vector<bool> written(grids);
+    std::vector<bool> looked_up(grids);
     for (const lang::Phase& phase : job.phases(pass.phases)) {
         for (const lang::Tap& tap : phase.taps) {
             const uint32_t grid = job.grid_of(tap);
             if (written[grid]) continue;
             loaded[grid] = true;
             // Fused tiles overlap, so they read one another's cells even at offset zero.
-            if (tap.offset != lang::Offset{} || pass.schedule.exchange != Exchange::memory)
-                shared[grid] = true;
+            if (tap.offset != lang::Offset{} || pass.schedule.exchange != Exchange::memory) halo[grid] = true;
         }
         for (const uint32_t parameter : phase.writes) written[job.uses[parameter].grid] = true;
     }
+    for (const uint32_t table : job.tables_of(pass.phases)) {
+        if (job.tables[table].array < grids) looked_up[job.tables[table].array] = true;
+    }
     std::vector<Binding> bindings;
     for (uint32_t grid = 0; grid < grids; ++grid) {
-        if (loaded[grid] && (!written[grid] || shared[grid]))
-            bindings.push_back({.ports = {{grid, true, shared[grid]}}});
-        if (written[grid])
-            bindings.push_back({.writes = true, .ports = {{grid, loaded[grid] && !shared[grid]}}});
+        const Form& form = job.grids[grid].form;
+        const bool apart = halo[grid] || looked_up[grid] || (loaded[grid] && !form.read_write);
+        if (loaded[grid] && (!written[grid] || apart)) {
+            bindings.push_back(
+                {.format = form.format, .ports = {{.grid = grid, .reads = true, .halo = halo[grid]}}});
+        }
+        if (!written[grid]) continue;
+        bindings.push_back({.writes = true,
+                            .format = form.format,
+                            .ports = {{.grid = grid, .reads = loaded[grid] && !apart, .spare = apart}}});
     }
     return bindings;
 }
@@ -35,23 +45,45 @@ std::vector<Binding> one_binding_each(const Job& job, const Pass& pass) {
 
 uint32_t cell_bytes(const Job& job, const Binding& binding) {
     uint32_t bytes = 0;
-    for (const Port& port : binding.ports) bytes += job.grids[port.grid].type.size();
+    for (const Port& port : binding.ports) bytes += job.grids[port.grid].form.cell_bytes();
     return bytes;
 }
 
 std::vector<Binding> assign_bindings(const Job& job, const Pass& pass, const Limits& limits) {
-    std::vector<Binding> bindings = one_binding_each(job, pass);
-    // Grids that share a binding are copied in and out, so the smallest share first.
-    while (bindings.size() > limits.max_storage_buffers_per_shader_stage) {
+    uint64_t buffers = limits.max_storage_buffers_per_shader_stage;
+    uint64_t sampled = limits.max_sampled_textures_per_shader_stage;
+    uint64_t stored = limits.max_storage_textures_per_shader_stage;
+    for (const uint32_t index : job.tables_of(pass.phases)) {
+        const Table& table = job.tables[index];
+        (table.form.format != nullptr ? sampled : buffers) -= table.slots;
+    }
+    std::vector<Binding> textures;
+    std::vector<Binding> bindings;
+    for (Binding& binding : one_binding_each(job, pass)) {
+        uint64_t& left = binding.writes ? stored : sampled;
+        if (binding.format != nullptr && left > 0) {
+            --left;
+            textures.push_back(binding);
+            continue;
+        }
+        binding.scratch = std::exchange(binding.format, nullptr) != nullptr;
+        bindings.push_back(binding);
+    }
+    // Grids that share a binding are copied in and out, so the smallest share first. Of any three, two are
+    // alike in whether they are written.
+    while (bindings.size() > std::max<uint64_t>(buffers, 2)) {
         std::ranges::stable_sort(bindings, {},
                                  [&](const Binding& binding) { return cell_bytes(job, binding); });
-        // Of any three, two are alike in whether they are written.
-        const size_t keep =
-            bindings[0].writes == bindings[1].writes || bindings[0].writes == bindings[2].writes ? 0 : 1;
+        Binding& keep =
+            bindings[bindings[0].writes == bindings[1].writes || bindings[0].writes == bindings[2].writes
+                         ? 0
+                         : 1];
         const auto drop = bindings.begin() + (bindings[0].writes == bindings[1].writes ? 1 : 2);
-        bindings[keep].ports.insert(bindings[keep].ports.end(), drop->ports.begin(), drop->ports.end());
+        keep.scratch = true;
+        keep.ports.insert(keep.ports.end(), drop->ports.begin(), drop->ports.end());
         bindings.erase(drop);
     }
+    bindings.insert(bindings.end(), textures.begin(), textures.end());
     return bindings;
 }
 

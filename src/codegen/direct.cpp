@@ -28,6 +28,10 @@ public:
 
     void emit() {
         locate();
+        if (job_.accumulates(pass_.phases)) {
+            out_.line("wg_replica = (group.x + group.y * 97u + group.z * 389u) * {}u + lane;",
+                      outline_.invocations);
+        }
         if (reach_[x_axis] == 0) {
             block(true);
         } else if (width_ == 1) {
@@ -139,7 +143,7 @@ private:
     }
 
     [[nodiscard]] Scalar scalar_of(const Slot& slot) const {
-        return job_.grids[std::get<0>(slot)].type.leaves()[std::get<1>(slot)].scalar;
+        return job_.grids[std::get<0>(slot)].form.type.leaves()[std::get<1>(slot)].scalar;
     }
 
     void run_cell(uint32_t index, int32_t row, int32_t column, const std::string& iteration, bool clear,
@@ -152,10 +156,11 @@ private:
             call.taps.push_back(own != state.end() ? as_stored(scalar_of(slot), own->second)
                                                    : load(tap, row, column, clear));
         }
-        if (phase.uses_index || phase.uses_index64 || phase.unbounded) {
+        const bool guarded = job_.needs_real_cells({index, 1});
+        if (phase.uses_index || phase.uses_index64 || guarded) {
             call.place = {coordinate(0, 0), coordinate(1, row), coordinate(2, column)};
         }
-        if (phase.unbounded && (row != 0 || column != 0)) {
+        if (guarded && (row != 0 || column != 0)) {
             call.valid = call.place[2] + " < wg_frame.high[2]";
             if (row != 0) call.valid += fmt::format(" && {} < wg_frame.high[1]", call.place[1]);
         }
@@ -186,7 +191,8 @@ private:
         });
         State variables;
         for (uint32_t grid = 0; grid < written.size(); ++grid) {
-            for (uint32_t leaf = 0; written[grid] && leaf < job_.grids[grid].type.leaves().size(); ++leaf) {
+            for (uint32_t leaf = 0; written[grid] && leaf < job_.grids[grid].form.type.leaves().size();
+                 ++leaf) {
                 for_each_cell([&](int32_t row, int32_t column) {
                     const Slot slot{grid, leaf, row, column};
                     variables[slot] = out_.fresh(job_.grids[grid].name);
@@ -203,6 +209,7 @@ private:
     }
 
     void store(State& state) {
+        if (job_.accumulates(pass_.phases)) out_.line("if (wg_frame.stores == 0u) {{ return; }}");
         const std::vector<bool> written = job_.written(pass_.phases);
         for (int32_t row = 0; row < height_; ++row) {
             const Place place{coordinate(0, 0), coordinate(1, row), "x"};
@@ -211,7 +218,7 @@ private:
                 if (!written[grid]) continue;
                 std::vector<Cell> cells(width_);
                 for (int32_t column = 0; column < width_; ++column) {
-                    for (uint32_t leaf = 0; leaf < job_.grids[grid].type.leaves().size(); ++leaf) {
+                    for (uint32_t leaf = 0; leaf < job_.grids[grid].form.type.leaves().size(); ++leaf) {
                         cells[column].push_back(state[{grid, leaf, row, column}]);
                     }
                 }
@@ -247,13 +254,14 @@ void outline_direct(const Job& job, const Pass& pass, Outline& outline) {
     const Schedule& schedule = pass.schedule;
     if (schedule.steps > 1 && !job.cells_are_independent()) {
         throw UnfitSchedule(schedule,
-                            "steps that read neighbours fuse only with a workgroup or subgroup exchange");
+                            "without an exchange, steps fuse only if no cell reads what another writes");
     }
     outline.needs.halo = job.reach(pass.phases);
-    // Padding holds arbitrary values, on which an unbounded loop may never end.
+    const bool images =
+        std::ranges::any_of(job.grids, [](const Grid& grid) { return grid.form.medium == Medium::image; });
     outline.flat = outline.needs.halo == Extent{} && !job.any(pass.phases, &lang::Phase::uses_index) &&
-                   !job.any(pass.phases, &lang::Phase::uses_index64) &&
-                   !job.any(pass.phases, &lang::Phase::unbounded);
+                   !job.any(pass.phases, &lang::Phase::uses_index64) && !job.needs_real_cells(pass.phases) &&
+                   !images;
     if (outline.flat) {
         outline.axes = 1;
         outline.needs.alignment = 1;

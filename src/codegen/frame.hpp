@@ -26,10 +26,27 @@ struct Frame {
     uint64_t flat_slice = 0;
     uint32_t taper = 0;
     uint32_t backward = 0;
+    uint32_t stores = 1;
+    std::array<uint32_t, 3> padding{};
     // The values follow.
 };
 
-static_assert(sizeof(Frame) == 160);
+static_assert(sizeof(Frame) == 176);
+
+/// The twin of wg_Table in lookups.wgsl. These lie among the values.
+struct TableFrame {
+    std::array<uint32_t, 4> shape{};
+    std::array<uint32_t, 4> shape_high{};
+    std::array<uint32_t, 3> core{};
+    uint32_t pitch = 0;
+    std::array<uint32_t, 3> margin{};
+    uint32_t slice = 0;
+    std::array<uint32_t, 3> counts{};
+    uint32_t capacity = 0;
+    uint32_t first_page = 0;
+    uint32_t replicas = 1;
+    std::array<uint32_t, 2> padding{};
+};
 
 /// An edge of the grid that is farther than this from a page is placed at this distance. It exceeds any
 /// reach.

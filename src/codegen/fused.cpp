@@ -26,7 +26,7 @@ void emit_probe(const Job& job, const Wavefront& wave, Access& access, Writer& o
                     wave.lanes[2]));
     const uint32_t grid = wave.streams[wave.results.front()].grid;
     Cell ones;
-    for (const Leaf& leaf : job.grids[grid].type.leaves())
+    for (const Leaf& leaf : job.grids[grid].form.type.leaves())
         ones.push_back(fmt::format("{}(1)", carrier(leaf.scalar)));
     access.store(grid, {"", "", "0"}, std::vector<Cell>(wave.block[x_axis], ones));
     out.close();

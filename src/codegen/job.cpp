@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "layout/rounding.hpp"
 
@@ -61,7 +62,51 @@ std::vector<bool> Job::written(Phases range) const {
     return result;
 }
 
+std::optional<uint32_t> find_table(const std::vector<Table>& tables, uint32_t array, bool accum) {
+    const auto found = std::ranges::find_if(
+        tables, [&](const Table& table) { return table.array == array && table.accum == accum; });
+    if (found == tables.end()) return std::nullopt;
+    return static_cast<uint32_t>(found - tables.begin());
+}
+
+bool Job::asks_shape_of(uint32_t parameter) const {
+    const auto asks = [&](const lang::Piece& piece) {
+        return piece.hole && piece.hole->kind == lang::Hole::Kind::table_shape &&
+               piece.hole->index == parameter;
+    };
+    return std::ranges::any_of(
+        program->phases, [&](const lang::Phase& phase) { return std::ranges::any_of(phase.code, asks); });
+}
+
+std::vector<uint32_t> Job::tables_of(Phases range) const {
+    std::set<uint32_t> used;
+    for (const lang::Phase& phase : phases(range)) {
+        for (const lang::Lookup& lookup : phase.lookups) {
+            const Use& use = uses[lookup.parameter];
+            if (const auto table = lookup.combine ? use.accum : use.table) used.insert(*table);
+        }
+    }
+    return {used.begin(), used.end()};
+}
+
+bool Job::accumulates(Phases range) const {
+    return std::ranges::any_of(tables_of(range), [&](uint32_t table) { return tables[table].accum; });
+}
+
+bool Job::needs_real_cells(Phases range) const {
+    return any(range, &lang::Phase::unbounded) || accumulates(range);
+}
+
+bool Job::is_entangled() const {
+    const std::vector<bool> changing = written(all());
+    return std::ranges::any_of(tables, [&](const Table& table) {
+        if (table.array < grids.size() && (table.accum || changing[table.array])) return true;
+        return std::ranges::count(tables, table.array, &Table::array) > 1;
+    });
+}
+
 bool Job::cells_are_independent() const {
+    if (is_entangled()) return false;
     const std::vector<bool> changing = written(all());
     return std::ranges::none_of(program->phases, [&](const lang::Phase& phase) {
         return reads_neighbours_of(*this, phase, changing);
@@ -71,7 +116,8 @@ bool Job::cells_are_independent() const {
 std::vector<Phases> Job::direct_passes() const {
     std::vector<Phases> passes;
     for (uint32_t phase = 0; phase < program->phases.size(); ++phase) {
-        if (passes.empty() || reads_neighbours_of(*this, program->phases[phase], written(passes.back()))) {
+        if (passes.empty() || is_entangled() ||
+            reads_neighbours_of(*this, program->phases[phase], written(passes.back()))) {
             passes.push_back({phase, 0});
         }
         ++passes.back().count;

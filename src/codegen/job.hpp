@@ -4,32 +4,53 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "lang/program.hpp"
+#include "layout/form.hpp"
 #include "layout/region.hpp"
 #include "widegrid/parameter.hpp"
 #include "widegrid/schedule.hpp"
 
 namespace widegrid::codegen {
 
-/// One distinct array of a call. Parameters that are given the same array share a grid.
+/// A distinct in, out or inout array. These come first among the arrays of a call.
 struct Grid {
     std::string name;
-    Type type;
+    Form form;
 };
+
+/// An array as a table, or as an accum.
+struct Table {
+    std::string name;
+    uint32_t array = 0;
+    bool accum = false;
+    Form form;
+    uint32_t slots = 1;       ///< Bindings for its pages. An accum with more pages has the pass repeated.
+    bool paged = false;       ///< Whether it may have more than one page.
+    bool huge = false;        ///< Whether coordinates need more than 31 bits.
+    uint32_t first_word = 0;  ///< Of its TableFrame.
+};
+
+std::optional<uint32_t> find_table(const std::vector<Table>& tables, uint32_t array, bool accum);
 
 /// How one parameter is bound.
 struct Use {
     std::string name;
     Type type;
-    uint32_t grid = 0;
+    uint32_t grid = 0;  ///< The number of its array.
+    uint32_t rank = 0;
+    Mode outer_mode{};            ///< Of the first axis at rank 4.
     std::array<Mode, 3> modes{};  ///< By axis of the folded grid.
     /// Where its value, or its boundary's fill, starts among the frame's values. Each leaf takes whole words.
     uint32_t first_word = 0;
     bool has_words = false;
+    std::optional<uint32_t> shape_word;  ///< Where the shape of a table or accum is.
+    std::optional<uint32_t> table;       ///< Into Job::tables, as is the next.
+    std::optional<uint32_t> accum;       ///< Unset also if its contributions are dropped.
 
     [[nodiscard]] uint32_t word_of(uint32_t leaf) const;
 };
@@ -45,9 +66,12 @@ struct Phases {
 struct Job {
     std::shared_ptr<const lang::Program> program;
     std::vector<Grid> grids;
+    std::vector<Table> tables;
     std::vector<Use> uses;  ///< By parameter.
     uint32_t rank = 0;
     uint32_t value_words = 0;
+    /// The widest groups that the rows of callers' buffers and textures allow without a copy.
+    uint32_t aligned_width = 16;
 
     [[nodiscard]] Phases all() const { return {0, static_cast<uint32_t>(program->phases.size())}; }
     [[nodiscard]] std::span<const lang::Phase> phases(Phases range) const;
@@ -61,6 +85,14 @@ struct Job {
     [[nodiscard]] std::array<bool, 3> periodic() const;
     /// By grid.
     [[nodiscard]] std::vector<bool> written(Phases range) const;
+    [[nodiscard]] bool asks_shape_of(uint32_t parameter) const;
+    /// The tables and accums that the phases use, in order.
+    [[nodiscard]] std::vector<uint32_t> tables_of(Phases range) const;
+    [[nodiscard]] bool accumulates(Phases range) const;
+    /// Whether the phases must run on real cells alone, never on padding or on the overlap of tiles.
+    [[nodiscard]] bool needs_real_cells(Phases range) const;
+    /// Whether some array is both changed and reached at any position. Then each phase is a pass of its own.
+    [[nodiscard]] bool is_entangled() const;
     /// Whether no cell depends on what a step writes to another. Steps then fuse without any exchange.
     [[nodiscard]] bool cells_are_independent() const;
     /// A step, cut into the fewest passes that each take their neighbours from memory.

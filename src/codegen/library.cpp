@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "library.wgsl.hpp"
+#include "lookups.wgsl.hpp"
 
 namespace widegrid::codegen {
 namespace {
@@ -29,11 +30,11 @@ std::vector<std::string_view> names_in(std::string_view text) {
     return names;
 }
 
-std::vector<Declaration> split_library() {
+std::vector<Declaration> split(std::string_view library) {
     std::vector<Declaration> declarations;
-    for (size_t start = 0; start < wgsl::library.size();) {
-        const size_t end = std::min(wgsl::library.find("\n\n", start), wgsl::library.size() - 1);
-        const std::string_view text = wgsl::library.substr(start, end + 1 - start);
+    for (size_t start = 0; start < library.size();) {
+        const size_t end = std::min(library.find("\n\n", start), library.size() - 1);
+        const std::string_view text = library.substr(start, end + 1 - start);
         std::string_view code = text;
         while (code.starts_with("//")) code.remove_prefix(code.find('\n') + 1);
         if (!code.empty()) declarations.push_back({names_in(code).front(), text});
@@ -45,7 +46,8 @@ std::vector<Declaration> split_library() {
 }  // namespace
 
 std::string library_for(std::string_view shader) {
-    static const std::vector<Declaration> declarations = split_library();
+    static const std::string library = std::string(wgsl::library) + "\n" + std::string(wgsl::lookups);
+    static const std::vector<Declaration> declarations = split(library);
     const std::vector<std::string_view> direct = names_in(shader);
     std::set<std::string_view> wanted(direct.begin(), direct.end());
     std::string text;

@@ -5,7 +5,7 @@
 
 namespace widegrid::codegen {
 
-/// The declarations of library.wgsl that `shader` uses, directly or through one another.
+/// The declarations of library.wgsl and lookups.wgsl that `shader` uses, directly or through one another.
 std::string library_for(std::string_view shader);
 
 }  // namespace widegrid::codegen

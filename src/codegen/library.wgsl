@@ -21,6 +21,7 @@ struct wg_Frame {
     flat_slice: vec2<u32>,
     taper: u32,             // Half the shortening from strip to strip, in 256ths of a row.
     backward: u32,          // 1 if workgroups take their cells from the last to the first.
+    stores: u32,            // 0 while the pass is repeated only to reach more pages of an accum.
     values: array<vec4<u32>, wg_value_blocks>,
 }
 
@@ -29,6 +30,11 @@ struct wg_Frame {
 // Where a strip starts along the walk. Later strips are shorter, so that the GPU's cores finish together.
 fn wg_strip_start(strip: u32, strips: u32) -> i32 {
     return i32(strip) * wg_frame.strip + i32((strip * (strips - strip) * wg_frame.taper) >> 8u);
+}
+
+// The texel and layer of a folded texture that hold a unit.
+fn wg_fold(unit: u32) -> vec3<u32> {
+    return vec3(unit % wg_fold_width, unit / wg_fold_width % wg_fold_height, unit / wg_fold_width / wg_fold_height);
 }
 
 // In [0, n). Vulkan leaves the remainder of a negative number undefined.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "codegen/leaf.hpp"
+#include "codegen/tables.hpp"
 #include "layout/rounding.hpp"
 
 namespace widegrid::codegen {
@@ -84,6 +85,10 @@ std::string fill(const Job& job, const lang::Phase& phase, const lang::Hole& hol
         case Kind::shape: return "wg_frame.shape." + std::string("xyzw", job.rank);
         case Kind::index64: return "wg_cell.index64";
         case Kind::iteration: return "wg_cell.iteration";
+        case Kind::table_read: return lookup_function(job.uses[hole.index], std::nullopt);
+        case Kind::table_shape: return table_shape(job.uses[hole.index]);
+        case Kind::accumulate:
+            return lookup_function(job.uses[hole.index], static_cast<lang::Combine>(hole.leaf));
         case Kind::cell_type: return "wg_Cell_" + phase.name;
         case Kind::result_type: return "wg_Result_" + phase.name;
     }
@@ -155,8 +160,11 @@ Shader declare_phases(const Job& job, Phases range) {
 
 std::vector<Cell> call_phase(const Job& job, const Call& call, Writer& out) {
     const lang::Phase& phase = job.program->phases[call.phase];
-    if (phase.writes.empty()) return {};
     const std::string expression = fmt::format("{}({})", phase.function, cell_of(job, call, out));
+    if (phase.writes.empty()) {
+        out.line("if ({}) {{ {}; }}", call.valid.empty() ? "true" : call.valid, expression);
+        return {};
+    }
     const std::string result = out.fresh(phase.name);
     if (call.valid.empty()) {
         out.line("let {} = {};", result, expression);

@@ -10,6 +10,7 @@
 #include "codegen/fused.hpp"
 #include "codegen/library.hpp"
 #include "codegen/phase.hpp"
+#include "codegen/tables.hpp"
 #include "layout/rounding.hpp"
 
 namespace widegrid::codegen {
@@ -35,8 +36,8 @@ void check_ranges(const Job& job, const Schedule& schedule) {
     require(schedule.prefetch <= 16, "the prefetch must be at most 16");
     require(schedule.strip <= max_strip, fmt::format("the strip must be at most {}", max_strip));
     for (const Grid& grid : job.grids) {
-        require(schedule.width >= word_cells(grid.type),
-                "an invocation must own whole words, so the width is too small");
+        require(schedule.width >= grid.form.least_width(),
+                "an invocation must own whole words and texels, so the width is too small");
     }
 }
 
@@ -66,15 +67,19 @@ UnfitSchedule::UnfitSchedule(const Schedule& schedule, std::string_view reason)
 Outline outline(const Job& job, const Pass& pass, const Limits& limits) {
     check_ranges(job, pass.schedule);
     Outline result{.bindings = assign_bindings(job, pass, limits),
+                   .tables = job.tables_of(pass.phases),
                    .needs = {.alignment = pass.schedule.width},
                    .axes = std::clamp(job.rank, 1U, 3U),
                    .uniform_bytes = sizeof(Frame) + (uint64_t{16} * value_blocks(job))};
-    for (const Binding& binding : result.bindings) result.needs.add({.cell_bytes = cell_bytes(job, binding)});
+    for (const Binding& binding : result.bindings) {
+        if (binding.scratch) result.needs.add({.cell_bytes = cell_bytes(job, binding)});
+    }
     if (pass.schedule.exchange == Exchange::memory) {
         outline_direct(job, pass, result);
     } else {
         outline_fused(job, pass, limits, result);
     }
+    for (const Grid& grid : job.grids) result.needs.add(grid.form.needs());
     if (result.invocations >
         std::min(limits.max_compute_invocations_per_workgroup, limits.max_compute_workgroup_size_x)) {
         throw UnfitSchedule(pass.schedule, "its workgroups are too large");
@@ -85,11 +90,18 @@ Outline outline(const Job& job, const Pass& pass, const Limits& limits) {
 Shader generate(const Job& job, const Pass& pass, const Limits& limits) {
     const Outline shape = outline(job, pass, limits);
     Writer out;
-    Access access(job, shape, pass.schedule.width, out);
     out.line("");
     out.line("// Schedule: {}", to_string(pass.schedule));
     out.line("const wg_value_blocks = {};", value_blocks(job));
-    access.declare();
+    if (std::ranges::count(job.grids, Medium::folded, [](const Grid& grid) { return grid.form.medium; }) +
+            std::ranges::count(job.tables, Medium::folded,
+                               [](const Table& table) { return table.form.medium; }) >
+        0) {
+        out.line("const wg_fold_width = {}u;", fold_size(limits)[2]);
+        out.line("const wg_fold_height = {}u;", fold_size(limits)[1]);
+    }
+    Access access(job, shape, pass.schedule.width, out);
+    declare_tables(job, pass.phases, shape, out);
     open_entry_point(pass, shape, out);
     if (pass.schedule.exchange == Exchange::memory) {
         emit_direct(job, pass, shape, access, out);

@@ -30,18 +30,24 @@ struct Port {
     uint32_t grid = 0;
     bool reads = false;
     bool halo = false;  ///< Whether it is read outside the region that the pass computes.
+    bool spare =
+        false;  ///< Whether it is written to other pages, because the pass still reads the old cells.
 };
 
-/// A storage binding. It shows a page of one grid or, where bindings are too few, pages of several, end to
-/// end.
+/// A binding for grids.
 struct Binding {
     bool writes = false;
+    const TexelFormat* format = nullptr;  ///< Null for a buffer.
+    /// Where bindings are too few, it shows a scratch buffer with copies of its grids' pages, end to end.
+    bool scratch = false;
     std::vector<Port> ports;
 };
 
 /// What running a pass takes. It is cheap to work out, unlike the text.
 struct Outline {
     std::vector<Binding> bindings;
+    /// Into Job::tables. Their slots are the next bindings.
+    std::vector<uint32_t> tables;
     PagingNeeds needs;
     /// The grid's last axes that the shader tells apart.
     uint32_t axes = 1;

@@ -21,7 +21,7 @@ bool Turns::loads_single_cells() const {
 }
 
 Scalar Turns::scalar_of(const Channel& channel) const {
-    return job_.grids[wave_.streams[channel.stream].grid].type.leaves()[channel.leaf].scalar;
+    return job_.grids[wave_.streams[channel.stream].grid].form.type.leaves()[channel.leaf].scalar;
 }
 
 // Where a cell of the block is for a stage or stream with this lag.

@@ -23,7 +23,9 @@ void check_fusable(const Job& job, const Pass& pass) {
     };
     require(job.rank >= 1 && job.rank <= 3, "an exchange needs rank 1 to 3");
     // Overlaps and warm-up rows hold arbitrary values.
-    require(!job.any(pass.phases, &lang::Phase::unbounded), "the kernel has a loop of unknown length");
+    require(!job.needs_real_cells(pass.phases), "the kernel has an accum or a loop of unknown length");
+    require(!job.is_entangled(), "the kernel changes a table");
+    require(std::ranges::count(job.written(pass.phases), true) > 0, "the kernel stores nothing");
     require(!job.any(pass.phases, &lang::Phase::uses_index64), "the kernel calls index64()");
     require(std::ranges::max(job.reach(pass.phases)) <= max_reach, "the reach is too long for an exchange");
     uint64_t taps = 0;
@@ -32,7 +34,7 @@ void check_fusable(const Job& job, const Pass& pass) {
     require(taps * schedule.steps * schedule.width * schedule.height * schedule.unroll <= max_reads,
             "the shader would be too long");
     for (const Grid& grid : job.grids) {
-        require(std::ranges::none_of(grid.type.leaves(),
+        require(std::ranges::none_of(grid.form.type.leaves(),
                                      [](const Leaf& leaf) { return size_of(leaf.scalar) == 8; }),
                 "64-bit values are not exchanged");
     }

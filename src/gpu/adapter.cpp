@@ -64,6 +64,20 @@ const char* name_of(WGPUBackendType backend) {
     }
 }
 
+template <class Has>
+Features features_of(const Has& has) {
+    return {.subgroups = has(WGPUNativeFeature_Subgroup),
+            .texel_formats = has(WGPUNativeFeature_TextureAdapterSpecificFormatFeatures),
+            .int64 = has(WGPUNativeFeature_ShaderInt64),
+            .float64 = has(WGPUNativeFeature_ShaderInt64) && has(WGPUNativeFeature_ShaderF64)};
+}
+
+Limits limits_of(WGPULimits raw) {
+    Limits limits;
+    pair_limits(limits, raw, [](uint64_t& ours, auto theirs) { ours = theirs; });
+    return limits;
+}
+
 AdapterInfo describe(WGPUAdapter adapter) {
     WGPUAdapterInfo raw{};
     wgpuAdapterGetInfo(adapter, &raw);
@@ -75,14 +89,9 @@ AdapterInfo describe(WGPUAdapter adapter) {
 
     WGPULimits limits{};
     wgpuAdapterGetLimits(adapter, &limits);
-    pair_limits(info.limits, limits, [](uint64_t& ours, auto theirs) { ours = theirs; });
-
-    const auto has = [&](WGPUNativeFeature feature) {
-        return wgpuAdapterHasFeature(adapter, native(feature)) != 0;
-    };
-    info.features.subgroups = has(WGPUNativeFeature_Subgroup);
-    info.features.int64 = has(WGPUNativeFeature_ShaderInt64);
-    info.features.float64 = info.features.int64 && has(WGPUNativeFeature_ShaderF64);
+    info.limits = limits_of(limits);
+    info.features = features_of(
+        [&](WGPUNativeFeature feature) { return wgpuAdapterHasFeature(adapter, native(feature)) != 0; });
     return info;
 }
 
@@ -140,6 +149,17 @@ Adapter choose_adapter(std::string_view wanted) {
     throw InputError(fmt::format("no adapter matches '{}'; this machine has:{}", wanted, listing));
 }
 
+AdapterInfo describe(WGPUDevice device, WGPUAdapter adapter) {
+    // wgpu-native cannot tell a device's adapter.
+    AdapterInfo info = adapter != nullptr ? describe(adapter) : AdapterInfo{.name = "the program's device"};
+    WGPULimits limits{};
+    wgpuDeviceGetLimits(device, &limits);
+    info.limits = limits_of(limits);
+    info.features = features_of(
+        [&](WGPUNativeFeature feature) { return wgpuDeviceHasFeature(device, native(feature)) != 0; });
+    return info;
+}
+
 WGPULimits to_request(const Limits& limits) {
     WGPULimits request;
     std::memset(&request, 0xff, sizeof request);  // All ones is WGPU_LIMIT_U32_UNDEFINED and its 64-bit twin.
@@ -152,6 +172,8 @@ WGPULimits to_request(const Limits& limits) {
 std::vector<WGPUFeatureName> to_request(const Features& features) {
     std::vector<WGPUFeatureName> names;
     if (features.subgroups) names.push_back(native(WGPUNativeFeature_Subgroup));
+    if (features.texel_formats)
+        names.push_back(native(WGPUNativeFeature_TextureAdapterSpecificFormatFeatures));
     if (features.int64) names.push_back(native(WGPUNativeFeature_ShaderInt64));
     if (features.float64) names.push_back(native(WGPUNativeFeature_ShaderF64));
     return names;

@@ -66,7 +66,26 @@ Device::Device(const DeviceOptions& options)
     queue_.reset(wgpuDeviceGetQueue(raw()));
 }
 
+Device::Device(const DeviceOptions& options, WGPUDevice device, WGPUAdapter adapter)
+    : adapter_{.info =
+                   device != nullptr ? describe(device, adapter) : throw InputError("the device is null")},
+      limits_(limits_for(options, adapter_.info)),
+      features_(options.limits == LimitSet::native ? adapter_.info.features : Features{}) {
+    wgpuDeviceAddRef(device);
+    device_.reset(device);
+    queue_.reset(wgpuDeviceGetQueue(device));
+}
+
 Device::~Device() = default;
+
+void Device::try_binding(const WGPUBindGroupLayoutEntry& kind, const WGPUBindGroupEntry& entry) {
+    checked([&] {
+        const WGPUBindGroupLayoutDescriptor layout_descriptor{.entryCount = 1, .entries = &kind};
+        const Handle<WGPUBindGroupLayout> layout(wgpuDeviceCreateBindGroupLayout(raw(), &layout_descriptor));
+        const WGPUBindGroupDescriptor descriptor{.layout = layout.get(), .entryCount = 1, .entries = &entry};
+        const Handle<WGPUBindGroup> group(wgpuDeviceCreateBindGroup(raw(), &descriptor));
+    });
+}
 
 void Device::checked(const std::function<void()>& calls) {
     throw_if_failed();

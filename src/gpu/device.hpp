@@ -26,6 +26,8 @@ using Ticket = uint64_t;
 class Device {
 public:
     explicit Device(const DeviceOptions& options);
+    /// Shares a caller's device, whose callbacks stay the caller's. `adapter` may be null.
+    Device(const DeviceOptions& options, WGPUDevice device, WGPUAdapter adapter);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
@@ -35,6 +37,11 @@ public:
     [[nodiscard]] const AdapterInfo& adapter() const { return adapter_.info; }
     [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] const Features& features() const { return features_; }
+
+    [[nodiscard]] bool adopted() const { return !adapter_.handle; }
+
+    /// Makes a bind group of one entry, to see whether that is valid. Throws ValidationError.
+    void try_binding(const WGPUBindGroupLayoutEntry& kind, const WGPUBindGroupEntry& entry);
 
     /// Runs WebGPU calls, and throws the first error that they cause.
     void checked(const std::function<void()>& calls);

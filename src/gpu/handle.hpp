@@ -24,6 +24,8 @@ struct Release {
     void operator()(WGPUPipelineLayout object) const { wgpuPipelineLayoutRelease(object); }
     void operator()(WGPUQueue object) const { wgpuQueueRelease(object); }
     void operator()(WGPUShaderModule object) const { wgpuShaderModuleRelease(object); }
+    void operator()(WGPUTexture object) const { wgpuTextureRelease(object); }
+    void operator()(WGPUTextureView object) const { wgpuTextureViewRelease(object); }
 };
 
 template <class Raw>

@@ -23,10 +23,15 @@ uint64_t natural_budget(AdapterKind kind) {
 
 }  // namespace
 
-void Memory::GiveBack::operator()(Buffer* buffer) const {
-    memory->in_use_ -= buffer->size();
-    memory->kept_bytes_ += buffer->size();
-    memory->kept_.emplace_back(buffer);
+void Memory::GiveBack::operator()(Resource* resource) const {
+    if (resource->borrowed()) {
+        const std::unique_ptr<Resource> released(resource);
+        memory->queue_.drop_bind_groups();
+        return;
+    }
+    memory->in_use_ -= resource->size();
+    memory->kept_bytes_ += resource->size();
+    memory->kept_.emplace_back(resource);
 }
 
 Memory::Memory(Device& device, Queue& queue, uint64_t budget)
@@ -39,23 +44,26 @@ void Memory::expect_room(uint64_t bytes) const {
                     format_bytes(bytes), format_bytes(in_use_), format_bytes(budget_)));
 }
 
-Memory::Lease Memory::allocate(uint64_t size, Contents contents) {
+Memory::Lease Memory::allocate(const Dimensions& dimensions, Contents contents) {
+    const uint64_t size = dimensions.bytes;
+    const bool texture = dimensions.format != nullptr;
     expect_room(size);
-    std::unique_ptr<Buffer> buffer;
-    const auto same =
-        std::find_if(kept_.rbegin(), kept_.rend(), [&](const auto& kept) { return kept->size() == size; });
-    if (same != kept_.rend()) {
+    std::unique_ptr<Resource> resource;
+    const auto same = std::find_if(kept_.rbegin(), kept_.rend(),
+                                   [&](const auto& kept) { return kept->dimensions() == dimensions; });
+    // WebGPU has no command that clears a texture.
+    if (same != kept_.rend() && !(texture && contents == Contents::zeros)) {
         if (contents == Contents::zeros) queue_.clear({same->get(), 0, size});
-        buffer = std::move(*same);
+        resource = std::move(*same);
         kept_.erase(std::next(same).base());
         kept_bytes_ -= size;
     } else {
         const uint64_t needed = in_use_ + size;
         keep_at_most(
             kept_.size() > max_kept ? 0 : std::min(std::max(peak_, needed) + slack_bytes, budget_) - needed);
-        for (bool retried = false; !buffer; retried = true) {
+        for (bool retried = false; !resource; retried = true) {
             try {
-                buffer = std::make_unique<Buffer>(device_, Buffer::Use::storage, size);
+                resource = std::make_unique<Resource>(device_, Resource::Use::storage, dimensions);
             } catch (const OutOfMemory&) {
                 if (retried) {
                     throw OutOfMemory(fmt::format("out of device memory: {} more are needed, with {} in use",
@@ -66,16 +74,17 @@ Memory::Lease Memory::allocate(uint64_t size, Contents contents) {
         }
         // wgpu zeroes each byte on its first use, but overlooks uses through dynamic offsets: it would zero
         // such a window again, after a shader has written it.
-        queue_.clear({buffer.get(), 0, size});
+        if (!texture) queue_.clear({resource.get(), 0, size});
     }
     in_use_ += size;
     peak_ = std::max(peak_, in_use_);
-    return {buffer.release(), {this}};
+    return {resource.release(), {this}};
 }
 
 void Memory::keep_at_most(uint64_t bytes) {
     if (kept_bytes_ <= bytes) return;
-    queue_.forget_buffers();
+    queue_.flush();
+    queue_.drop_bind_groups();
     while (kept_bytes_ > bytes) {
         kept_bytes_ -= kept_.front()->size();
         kept_.pop_front();

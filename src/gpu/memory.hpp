@@ -1,4 +1,4 @@
-// Storage buffers, counted against a budget and kept for reuse.
+// Storage buffers and textures, counted against a budget and kept for reuse.
 //
 // Allocating a large buffer takes longer than a pass over it, and stencils need a spare for each call. So
 // freed buffers are kept, but never more than would have been live at the peak so far.
@@ -8,9 +8,9 @@
 #include <list>
 #include <memory>
 
-#include "gpu/buffer.hpp"
 #include "gpu/device.hpp"
 #include "gpu/queue.hpp"
+#include "gpu/resource.hpp"
 
 namespace widegrid::gpu {
 
@@ -18,9 +18,9 @@ class Memory {
 public:
     struct GiveBack {
         Memory* memory;
-        void operator()(Buffer* buffer) const;
+        void operator()(Resource* resource) const;
     };
-    using Lease = std::unique_ptr<Buffer, GiveBack>;
+    using Lease = std::unique_ptr<Resource, GiveBack>;
 
     enum class Contents : uint8_t { any, zeros };
 
@@ -28,7 +28,10 @@ public:
     Memory(Device& device, Queue& queue, uint64_t budget);
 
     /// Throws OutOfMemory.
-    Lease allocate(uint64_t size, Contents contents);
+    Lease allocate(const Dimensions& dimensions, Contents contents);
+    Lease allocate(uint64_t bytes, Contents contents) { return allocate(Dimensions{bytes}, contents); }
+    /// For a caller's buffer or texture, which the budget does not count.
+    Lease borrow(std::unique_ptr<Resource> resource) { return {resource.release(), {this}}; }
     /// Throws OutOfMemory if `bytes` more are sure not to fit.
     void expect_room(uint64_t bytes) const;
     /// Frees what is kept.
@@ -46,7 +49,7 @@ private:
     uint64_t in_use_ = 0;
     uint64_t peak_ = 0;
     uint64_t kept_bytes_ = 0;
-    std::list<std::unique_ptr<Buffer>> kept_;  // Oldest first.
+    std::list<std::unique_ptr<Resource>> kept_;  // Oldest first.
 };
 
 }  // namespace widegrid::gpu

@@ -8,9 +8,7 @@
 namespace widegrid::gpu {
 
 Pipeline::Pipeline(Device& device, std::string_view wgsl, std::string_view entry, Interface interface)
-    : interface_(std::move(interface)),
-      dynamic_(std::min<uint64_t>(interface_.storage.size(),
-                                  device.limits().max_dynamic_storage_buffers_per_pipeline_layout)) {
+    : interface_(std::move(interface)) {
     // Browsers check this, and wgpu-native does not.
     if (interface_.workgroup_bytes > device.limits().max_compute_workgroup_storage_size) {
         throw InternalError(fmt::format("a shader needs {} bytes of workgroup memory, past the limit of {}",
@@ -20,13 +18,17 @@ Pipeline::Pipeline(Device& device, std::string_view wgsl, std::string_view entry
     std::vector<WGPUBindGroupLayoutEntry> entries{
         {.visibility = WGPUShaderStage_Compute,
          .buffer = {.type = WGPUBufferBindingType_Uniform, .hasDynamicOffset = 1}}};
-    for (const Access access : interface_.storage) {
-        const auto binding = static_cast<uint32_t>(entries.size());
-        const auto type =
-            access == Access::read ? WGPUBufferBindingType_ReadOnlyStorage : WGPUBufferBindingType_Storage;
-        entries.push_back({.binding = binding,
-                           .visibility = WGPUShaderStage_Compute,
-                           .buffer = {.type = type, .hasDynamicOffset = binding <= dynamic_ ? 1U : 0U}});
+    uint64_t dynamic_slots = device.limits().max_dynamic_storage_buffers_per_pipeline_layout;
+    for (const auto& [access, format] : interface_.storage) {
+        dynamic_.push_back(format == nullptr && dynamic_slots > 0);
+        if (dynamic_.back()) --dynamic_slots;
+        const WGPUBindGroupLayoutEntry buffer{
+            .visibility = WGPUShaderStage_Compute,
+            .buffer = {.type = access == Access::read ? WGPUBufferBindingType_ReadOnlyStorage
+                                                      : WGPUBufferBindingType_Storage,
+                       .hasDynamicOffset = dynamic_.back() ? 1U : 0U}};
+        entries.push_back(format != nullptr ? texture_entry(*format, access) : buffer);
+        entries.back().binding = static_cast<uint32_t>(entries.size() - 1);
     }
 
     Handle<WGPUShaderModule> module;

@@ -6,16 +6,20 @@
 #include <vector>
 
 #include "gpu/device.hpp"
+#include "gpu/formats.hpp"
 #include "gpu/handle.hpp"
 
 namespace widegrid::gpu {
 
-enum class Access : uint8_t { read, read_write };
+struct Slot {
+    Access access = Access::read;
+    const TexelFormat* format = nullptr;  ///< Null for a buffer.
+};
 
 /// Every shader has one bind group: its uniforms at binding 0, then its storage.
 struct Interface {
     uint64_t uniform_bytes = 16;
-    std::vector<Access> storage;
+    std::vector<Slot> storage;
     uint64_t workgroup_bytes = 0;
 };
 
@@ -27,12 +31,12 @@ public:
     [[nodiscard]] WGPUComputePipeline raw() const { return pipeline_.get(); }
     [[nodiscard]] WGPUBindGroupLayout layout() const { return layout_.get(); }
     [[nodiscard]] const Interface& interface() const { return interface_; }
-    /// How many of the first storage bindings take dynamic offsets.
-    [[nodiscard]] size_t dynamic() const { return dynamic_; }
+    /// Whether a slot takes a dynamic offset. The first buffers do, as far as the device allows.
+    [[nodiscard]] bool is_dynamic(size_t slot) const { return dynamic_[slot]; }
 
 private:
     Interface interface_;
-    size_t dynamic_;
+    std::vector<bool> dynamic_;
     Handle<WGPUBindGroupLayout> layout_;
     Handle<WGPUComputePipeline> pipeline_;
 };

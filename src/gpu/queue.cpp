@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "layout/rounding.hpp"
 
@@ -23,6 +24,22 @@ double max_work_on(AdapterKind kind) {
     }
 }
 
+WGPUTexelCopyTextureInfo in_texture(const Texels& texels) {
+    const WGPUExtent3D at = to_extent(texels.origin);
+    return {.texture = texels.resource->texture(),
+            .origin = {at.width, at.height, at.depthOrArrayLayers},
+            .aspect = WGPUTextureAspect_All};
+}
+
+WGPUTexelCopyBufferInfo in_buffer(const Texels& texels, const Extent& size) {
+    const bool one_row = size[0] == 1 && size[1] == 1;  // Then the stride need not be a multiple of 256.
+    return {.layout = {.offset = texels.offset,
+                       .bytesPerRow =
+                           one_row ? WGPU_COPY_STRIDE_UNDEFINED : static_cast<uint32_t>(texels.row_bytes),
+                       .rowsPerImage = static_cast<uint32_t>(size[1])},
+            .buffer = texels.resource->buffer()};
+}
+
 // Browsers refuse a dispatch whose writable bindings overlap, and wgpu-native does not.
 void check_aliasing(const Interface& interface, std::span<const Window> windows) {
     for (size_t i = 0; i < windows.size(); ++i) {
@@ -30,8 +47,9 @@ void check_aliasing(const Interface& interface, std::span<const Window> windows)
             const Window& a = windows[i];
             const Window& b = windows[j];
             const bool overlap =
-                a.buffer == b.buffer && a.offset < b.offset + b.size && b.offset < a.offset + a.size;
-            if (overlap && (interface.storage[i] != Access::read || interface.storage[j] != Access::read)) {
+                a.resource == b.resource && a.offset < b.offset + b.size && b.offset < a.offset + a.size;
+            if (overlap && (interface.storage[i].access != Access::read ||
+                            interface.storage[j].access != Access::read)) {
                 throw InternalError("a dispatch binds the same bytes twice and writes them");
             }
         }
@@ -43,8 +61,8 @@ void check_aliasing(const Interface& interface, std::span<const Window> windows)
 Queue::Queue(Device& device)
     : device_(device),
       max_work_(max_work_on(device.adapter().kind)),
-      uniform_buffer_(device, Buffer::Use::uniform,
-                      round_down(std::min(uniform_buffer_bytes, device.limits().max_buffer_size), 256)) {}
+      uniform_buffer_(device, Resource::Use::uniform,
+                      {round_down(std::min(uniform_buffer_bytes, device.limits().max_buffer_size), 256)}) {}
 
 uint64_t Queue::max_uniform_bytes() const {
     return std::min(device_.limits().max_uniform_buffer_binding_size, uniform_buffer_.size());
@@ -59,25 +77,26 @@ WGPUCommandEncoder Queue::encoder() {
 }
 
 WGPUBindGroup Queue::bind_group(const Pipeline& pipeline, std::span<const Window> windows) {
-    const auto static_offset = [&](size_t i) { return i < pipeline.dynamic() ? 0 : windows[i].offset; };
+    const auto static_offset = [&](size_t i) { return pipeline.is_dynamic(i) ? 0 : windows[i].offset; };
     std::vector<uint64_t> key;
     key.reserve(1 + (3 * windows.size()));
     key.push_back(std::bit_cast<uintptr_t>(pipeline.layout()));
     for (size_t i = 0; i < windows.size(); ++i) {
         key.insert(key.end(),
-                   {std::bit_cast<uintptr_t>(windows[i].buffer), static_offset(i), windows[i].size});
+                   {std::bit_cast<uintptr_t>(windows[i].resource), static_offset(i), windows[i].size});
     }
     if (const auto found = bind_groups_.find(key); found != bind_groups_.end())
         return found->second.group.get();
 
     std::vector<WGPUBindGroupEntry> entries{
-        {.buffer = uniform_buffer_.raw(), .size = pipeline.interface().uniform_bytes}};
+        {.buffer = uniform_buffer_.buffer(), .size = pipeline.interface().uniform_bytes}};
     for (size_t i = 0; i < windows.size(); ++i) {
         if (windows[i].size == 0) throw InternalError("an empty binding");  // wgpu-native would abort.
         entries.push_back({.binding = static_cast<uint32_t>(i + 1),
-                           .buffer = windows[i].buffer->raw(),
+                           .buffer = windows[i].resource->buffer(),
                            .offset = static_offset(i),
-                           .size = windows[i].size});
+                           .size = windows[i].size,
+                           .textureView = windows[i].resource->view()});
     }
     const WGPUBindGroupDescriptor descriptor{
         .layout = pipeline.layout(), .entryCount = entries.size(), .entries = entries.data()};
@@ -107,8 +126,9 @@ void Queue::dispatch(const Pipeline& pipeline, std::span<const std::byte> unifor
     WGPUBindGroup group = bind_group(pipeline, windows);
 
     std::vector<uint32_t> offsets{static_cast<uint32_t>(uniforms_.size())};
-    for (size_t i = 0; i < pipeline.dynamic(); ++i)
-        offsets.push_back(static_cast<uint32_t>(windows[i].offset));
+    for (size_t i = 0; i < windows.size(); ++i) {
+        if (pipeline.is_dynamic(i)) offsets.push_back(static_cast<uint32_t>(windows[i].offset));
+    }
     uniforms_.insert(uniforms_.end(), uniforms.begin(), uniforms.end());
     uniforms_.resize(offsets.front() + slot);
 
@@ -126,15 +146,34 @@ void Queue::dispatch(const Pipeline& pipeline, std::span<const std::byte> unifor
 void Queue::copy(const Window& from, const Window& to) {
     const double work = 2 * work_per_byte * static_cast<double>(from.size);
     make_room(work, 0);
-    wgpuCommandEncoderCopyBufferToBuffer(encoder(), from.buffer->raw(), from.offset, to.buffer->raw(),
-                                         to.offset, from.size);
+    wgpuCommandEncoderCopyBufferToBuffer(encoder(), from.resource->buffer(), from.offset,
+                                         to.resource->buffer(), to.offset, from.size);
+    recorded(work);
+}
+
+void Queue::copy(const Texels& from, const Texels& to, const Extent& size) {
+    const bool from_texture = from.resource->texture() != nullptr;
+    const TexelFormat& format = *(from_texture ? from : to).resource->dimensions().format;
+    const double work = 2 * work_per_byte * static_cast<double>(volume(size)) * format.bytes;
+    make_room(work, 0);
+    const WGPUExtent3D extent = to_extent(size);
+    if (!from_texture) {
+        const auto [source, target] = std::pair(in_buffer(from, size), in_texture(to));
+        wgpuCommandEncoderCopyBufferToTexture(encoder(), &source, &target, &extent);
+    } else if (to.resource->texture() == nullptr) {
+        const auto [source, target] = std::pair(in_texture(from), in_buffer(to, size));
+        wgpuCommandEncoderCopyTextureToBuffer(encoder(), &source, &target, &extent);
+    } else {
+        const auto [source, target] = std::pair(in_texture(from), in_texture(to));
+        wgpuCommandEncoderCopyTextureToTexture(encoder(), &source, &target, &extent);
+    }
     recorded(work);
 }
 
 void Queue::clear(const Window& window) {
     const double work = work_per_byte * static_cast<double>(window.size);
     make_room(work, 0);
-    wgpuCommandEncoderClearBuffer(encoder(), window.buffer->raw(), window.offset, window.size);
+    wgpuCommandEncoderClearBuffer(encoder(), window.resource->buffer(), window.offset, window.size);
     recorded(work);
 }
 
@@ -143,7 +182,8 @@ void Queue::regroup() {
 }
 
 void Queue::release() {
-    if (work_ >= max_work_ * eager_share) flush();
+    // The owner of an adopted device may submit next, and expects our work to come first.
+    if (work_ >= max_work_ * eager_share || device_.adopted()) flush();
 }
 
 Ticket Queue::flush() {
@@ -154,7 +194,7 @@ Ticket Queue::flush() {
             commands.reset(wgpuCommandEncoderFinish(encoder(), nullptr));
             encoder_.reset();
             if (uniforms_.empty()) return;
-            wgpuQueueWriteBuffer(device_.queue(), uniform_buffer_.raw(), 0, uniforms_.data(),
+            wgpuQueueWriteBuffer(device_.queue(), uniform_buffer_.buffer(), 0, uniforms_.data(),
                                  uniforms_.size());
         });
     } catch (const DeviceLost&) {
@@ -180,8 +220,7 @@ void Queue::finish() {
     in_flight_.clear();
 }
 
-void Queue::forget_buffers() {
-    flush();
+void Queue::drop_bind_groups() {
     bind_groups_.clear();
 }
 

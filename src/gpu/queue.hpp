@@ -12,14 +12,22 @@
 #include <span>
 #include <vector>
 
-#include "gpu/buffer.hpp"
 #include "gpu/device.hpp"
 #include "gpu/pipeline.hpp"
+#include "gpu/resource.hpp"
 
 namespace widegrid::gpu {
 
 /// Work is counted in scalar operations. Moving a byte to or from memory counts as this many.
 inline constexpr double work_per_byte = 4;
+
+/// One side of a copy of texels: a corner in a texture, or rows in a buffer.
+struct Texels {
+    const Resource* resource = nullptr;
+    Extent origin{};
+    uint64_t offset = 0;
+    uint64_t row_bytes = 0;  ///< A multiple of 256, if there are several rows.
+};
 
 class Queue {
 public:
@@ -30,6 +38,8 @@ public:
                   std::span<const Window> windows, const std::array<uint32_t, 3>& groups, double work);
     /// Offsets and size are multiples of 4, and the buffers differ.
     void copy(const Window& from, const Window& to);
+    /// At least one side is a texture, and the resources differ.
+    void copy(const Texels& from, const Texels& to, const Extent& size);
     void clear(const Window& window);
 
     /// Starts a new compute pass. The first dispatches of a pass to use their buffers run without barriers
@@ -42,8 +52,8 @@ public:
     Ticket flush();
     /// Submits, and waits for everything.
     void finish();
-    /// Must be called before a buffer that was used here is destroyed.
-    void forget_buffers();
+    /// Must be called before a resource that was used here is destroyed.
+    void drop_bind_groups();
 
     /// The most work for one submission: a fraction of a second on a slow device of this kind.
     [[nodiscard]] double max_work() const { return max_work_; }
@@ -64,7 +74,7 @@ private:
 
     Device& device_;
     double max_work_;
-    Buffer uniform_buffer_;
+    Resource uniform_buffer_;
     std::vector<std::byte> uniforms_;
     std::map<std::vector<uint64_t>, BindGroup> bind_groups_;
     Handle<WGPUCommandEncoder> encoder_;

@@ -18,11 +18,11 @@ uint64_t Staging::max_bytes() const {
     return std::min(largest_slot, max_page_bytes(device_.limits()));
 }
 
-void Staging::reserve(Slot& slot, Buffer::Use use, uint64_t bytes) {
+void Staging::reserve(Slot& slot, Resource::Use use, uint64_t bytes) {
     if (slot.buffer && slot.buffer->size() >= bytes) return;
     slot.buffer.reset();
-    slot.buffer = std::make_unique<Buffer>(
-        device_, use, std::min(std::bit_ceil(std::max(bytes, smallest_slot)), max_bytes()));
+    slot.buffer = std::make_unique<Resource>(
+        device_, use, Dimensions{std::min(std::bit_ceil(std::max(bytes, smallest_slot)), max_bytes())});
 }
 
 void Staging::request_map(Slot& slot, WGPUMapMode mode, uint64_t bytes) {
@@ -32,7 +32,7 @@ void Staging::request_map(Slot& slot, WGPUMapMode mode, uint64_t bytes) {
     };
     slot.status.reset();
     device_.checked([&] {
-        wgpuBufferMapAsync(slot.buffer->raw(), mode, 0, bytes,
+        wgpuBufferMapAsync(slot.buffer->buffer(), mode, 0, bytes,
                            {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = done, .userdata1 = &slot});
     });
     slot.mapping = ticket;
@@ -49,9 +49,9 @@ void Staging::await_map(Slot& slot) {
 void Staging::upload(uint64_t bytes, const Fill& fill, const Record& record) {
     Slot& slot = up_.advance();
     await_map(slot);
-    reserve(slot, Buffer::Use::upload, bytes);
-    fill({static_cast<std::byte*>(wgpuBufferGetMappedRange(slot.buffer->raw(), 0, bytes)), bytes});
-    wgpuBufferUnmap(slot.buffer->raw());
+    reserve(slot, Resource::Use::upload, bytes);
+    fill({static_cast<std::byte*>(wgpuBufferGetMappedRange(slot.buffer->buffer(), 0, bytes)), bytes});
+    wgpuBufferUnmap(slot.buffer->buffer());
     try {
         record({slot.buffer.get(), 0, bytes});
     } catch (const OutOfMemory&) {
@@ -65,17 +65,17 @@ void Staging::empty(Slot& slot) {
     if (!slot.mapping) return;
     await_map(slot);
     if (const Drain drain = std::exchange(slot.drain, nullptr)) {
-        drain(
-            {static_cast<const std::byte*>(wgpuBufferGetConstMappedRange(slot.buffer->raw(), 0, slot.bytes)),
-             slot.bytes});
+        drain({static_cast<const std::byte*>(
+                   wgpuBufferGetConstMappedRange(slot.buffer->buffer(), 0, slot.bytes)),
+               slot.bytes});
     }
-    wgpuBufferUnmap(slot.buffer->raw());
+    wgpuBufferUnmap(slot.buffer->buffer());
 }
 
 void Staging::download(uint64_t bytes, const Record& record, Drain drain) {
     Slot& slot = down_.advance();
     empty(slot);
-    reserve(slot, Buffer::Use::download, bytes);
+    reserve(slot, Resource::Use::download, bytes);
     record({slot.buffer.get(), 0, bytes});
     request_map(slot, WGPUMapMode_Read, bytes);
     slot.bytes = bytes;

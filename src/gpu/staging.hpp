@@ -12,8 +12,8 @@
 #include <optional>
 #include <span>
 
-#include "gpu/buffer.hpp"
 #include "gpu/queue.hpp"
+#include "gpu/resource.hpp"
 
 namespace widegrid::gpu {
 
@@ -40,7 +40,7 @@ public:
 private:
     struct Slot {
         std::optional<WGPUMapAsyncStatus> status;  // Outlives the buffer, whose destruction may set it.
-        std::unique_ptr<Buffer> buffer;
+        std::unique_ptr<Resource> buffer;
         std::optional<Ticket> mapping;  // Set while a map request is open.
         uint64_t bytes = 0;
         Drain drain;
@@ -53,7 +53,7 @@ private:
         Slot& advance() { return slots.at(next++ % slots.size()); }
     };
 
-    void reserve(Slot& slot, Buffer::Use use, uint64_t bytes);
+    void reserve(Slot& slot, Resource::Use use, uint64_t bytes);
     void request_map(Slot& slot, WGPUMapMode mode, uint64_t bytes);
     void await_map(Slot& slot);
     void empty(Slot& slot);

@@ -21,6 +21,8 @@ struct Specialisation {
     std::map<std::string, Value> constants;  ///< For @const parameters; missing ones take their defaults.
     std::optional<uint32_t> rank;            ///< Of the arrays. Unset: whichever the kernel's text suits.
     Features features;
+    /// Of tables and accums, from 1 to 4. Missing: whichever the kernel's text suits.
+    std::map<std::string, uint32_t> ranks;
 };
 
 /// A parsed kernel file. Immutable, and cheap to copy.

@@ -102,7 +102,8 @@ std::pair<Parameter, TypeRef> read_parameter(const Formal& formal, Compilation& 
     Lowering lowering(compilation);
     const bool grid = formal.access != Access::none;
     Parameter parameter{.name = std::string(formal.name),
-                        .kind = grid ? Parameter::Kind::grid : Parameter::Kind::value,
+                        .kind = grid ? Parameter::Kind::array : Parameter::Kind::value,
+                        .cellwise = grid,
                         .input = grid && formal.access != Access::out,
                         .output = grid && formal.access != Access::in};
     for (const Attribute& attribute : formal.attributes) {
@@ -136,7 +137,7 @@ std::pair<Parameter, TypeRef> read_parameter(const Formal& formal, Compilation& 
 
 std::string describe(const Parameter& parameter) {
     std::string type = to_string(parameter.type);
-    if (parameter.kind == Parameter::Kind::grid) return "an array of " + type;
+    if (parameter.kind == Parameter::Kind::array) return "an array of " + type;
     if (parameter.kind == Parameter::Kind::value) return type;
     return parameter.open ? fmt::format("@const array<{}>", type) : "@const " + type;
 }

@@ -46,6 +46,14 @@ struct Hole {
         iteration,    ///< u32.
         cell_type,    ///< The type of `wg_cell`.
         result_type,  ///< A struct with a member for each leaf of each of Phase::writes, in order.
+        /// The name of a function that reads the table `index`: fn(low: C, high: C) -> a struct with the
+        /// members leaf0, leaf1 and so on. C is u32 at rank 1, else vecN<u32>; `low` and `high` are the
+        /// halves of signed 64-bit coordinates. The function applies the boundary.
+        table_read,
+        table_shape,  ///< Of the table or accum `index`: a C.
+        /// The name of a function fn(low: C, high: C, value: T) that combines a value into the accum `index`.
+        /// `leaf` is the Combine.
+        accumulate,
     };
 
     Kind kind = Kind::tap;
@@ -74,6 +82,17 @@ struct Tap {
     auto operator<=>(const Tap&) const = default;
 };
 
+enum class Combine : uint8_t { add, min, max };
+
+/// A phase's use of a table or an accum.
+struct Lookup {
+    uint32_t parameter = 0;
+    std::optional<Combine> combine;  ///< Unset for reading a table.
+    bool wide = false;               ///< Whether some coordinate may be neither an i32 nor a u32.
+
+    auto operator<=>(const Lookup&) const = default;
+};
+
 struct Phase {
     std::string name;       ///< The user's.
     std::string function;   ///< In `code`.
@@ -82,6 +101,7 @@ struct Phase {
     /// The parameters that it stores: every out, and every inout that it may change. With none, the function
     /// returns nothing.
     std::vector<uint32_t> writes;
+    std::vector<Lookup> lookups;  ///< Distinct.
     bool uses_index = false;
     bool uses_shape = false;
     bool uses_index64 = false;
@@ -95,6 +115,8 @@ struct Phase {
 struct Program {
     /// The rank that the offsets, index() or shape() commit it to; unset when any rank will do.
     std::optional<uint32_t> rank;
+    /// The rank of each table and accum, by parameter: as requested, or else as the text suits. 0 for others.
+    std::vector<uint32_t> ranks;
     Code declarations;  ///< Structs, constants and helpers without holes.
     std::vector<Phase> phases;
 };

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -13,13 +15,12 @@ namespace widegrid {
 namespace {
 
 constexpr int64_t capacity_step = 16;
-// Shaders count a page's bytes in u32 and its coordinates in i32, with room to spare for halos.
+// Shaders count a page's bytes in u32.
 constexpr uint64_t addressable_bytes = uint64_t{1} << 31;
-constexpr int64_t addressable_side = int64_t{1} << 29;
 // Drivers refuse allocations long before maxBufferSize does, so small pages share buffers only up to here.
 constexpr uint64_t shared_buffer_bytes = uint64_t{1} << 30;
 
-std::pair<std::string_view, uint64_t> binding_limit(const Limits& limits) {
+std::pair<std::string_view, uint64_t> buffer_limit(const Limits& limits) {
     if (limits.max_buffer_size < limits.max_storage_buffer_binding_size) {
         return {"maxBufferSize", limits.max_buffer_size};
     }
@@ -27,7 +28,21 @@ std::pair<std::string_view, uint64_t> binding_limit(const Limits& limits) {
 }
 
 int64_t max_page_cells(const PagingNeeds& needs, const Limits& limits) {
-    return round_down(static_cast<int64_t>(max_page_bytes(limits)) / needs.cell_bytes, capacity_step);
+    auto cells = static_cast<int64_t>(addressable_bytes) / std::max<int64_t>(needs.texture_bytes, 1);
+    if (needs.cell_bytes > 0)
+        cells = std::min(cells, static_cast<int64_t>(max_page_bytes(limits)) / needs.cell_bytes);
+    if (needs.folded_texels > 0) {
+        cells = std::min(cells, static_cast<int64_t>(static_cast<double>(volume(fold_size(limits))) /
+                                                     needs.folded_texels));
+    }
+    return round_down(cells, capacity_step);
+}
+
+Extent max_room(const PagingNeeds& needs, const Limits& limits) {
+    if (needs.image_texels == 0) return {max_page_side, max_page_side, max_page_side};
+    const auto side = static_cast<int64_t>(limits.max_texture_dimension_2d);
+    return {static_cast<int64_t>(limits.max_texture_array_layers), side,
+            static_cast<int64_t>(static_cast<double>(side) / needs.image_texels)};
 }
 
 // Rows start on a cache line where that wastes at most an eighth.
@@ -53,7 +68,6 @@ int64_t least_room(int64_t halo, int64_t alignment) {
 
 // The evenest cut whose pages take at most `room` cells of the axis.
 std::optional<Cut> cut_axis(int64_t length, int64_t room, int64_t halo, int64_t alignment) {
-    room = std::min(room, addressable_side);
     if (round_up(length, alignment) <= room) return Cut{length, 0, round_up(length, alignment), 1};
     const int64_t margin = round_up(halo, alignment);
     const int64_t most = round_down(room - (2 * margin), alignment);
@@ -84,20 +98,40 @@ std::vector<Cut> cuts_of(int64_t length, int64_t room, int64_t halo, int64_t ali
     return cuts;
 }
 
+// Sets one group of limits: 0 for buffers' sizes, 1 for textures' sides, 2 for their layers.
+Limits with_limit(Limits limits, int group, uint64_t value) {
+    if (group == 0) limits.max_storage_buffer_binding_size = limits.max_buffer_size = value;
+    if (group == 1) limits.max_texture_dimension_2d = value;
+    if (group == 2) limits.max_texture_array_layers = value;
+    return limits;
+}
+
+std::pair<std::string_view, uint64_t> limit_of(const Limits& limits, int group) {
+    if (group == 1) return {"maxTextureDimension2D", limits.max_texture_dimension_2d};
+    if (group == 2) return {"maxTextureArrayLayers", limits.max_texture_array_layers};
+    return buffer_limit(limits);
+}
+
 [[noreturn]] void refuse(const Extent& grid, const PagingNeeds& needs, const Limits& limits) {
-    double cells = 1;
-    for (size_t axis = 0; axis < 3; ++axis) {
-        const int64_t step = axis == x_axis ? needs.alignment : 1;
-        cells *=
-            static_cast<double>(std::min(round_up(grid[axis], step), least_room(needs.halo[axis], step)));
+    const std::string what =
+        fmt::format("a cell of {} bytes{}", std::max(needs.cell_bytes, needs.texture_bytes),
+                    needs.halo == Extent{} ? "" : " and its reach");
+    // Lifts one limit after another. The one that makes the difference is named.
+    Limits lifted = limits;
+    for (int group = 0; group < 3; ++group) {
+        const auto [name, value] = limit_of(limits, group);
+        uint64_t enough = group == 0 ? addressable_bytes : max_page_side;
+        lifted = with_limit(lifted, group, enough);
+        if (!try_paging(grid, needs, lifted)) continue;
+        for (uint64_t too_small = value; too_small + 1 < enough;) {
+            const uint64_t middle = std::midpoint(too_small, enough);
+            (try_paging(grid, needs, with_limit(lifted, group, middle)) ? enough : too_small) = middle;
+        }
+        throw InputError(
+            fmt::format("{}={} is too small for {}: the minimum is {}", name, value, what, enough));
     }
-    const auto capacity = round_up(static_cast<int64_t>(std::min(cells, 0x1p44)), capacity_step);
-    const auto bytes = round_up(static_cast<uint64_t>(capacity * needs.cell_bytes),
-                                limits.min_storage_buffer_offset_alignment);
-    const auto [name, value] = binding_limit(limits);
-    throw InputError(fmt::format("{}={} is too small for a cell of {} bytes{}: the minimum is {}", name,
-                                 value, needs.cell_bytes, needs.halo == Extent{} ? "" : " and its reach",
-                                 bytes));
+    throw InputError(
+        fmt::format("{} do not fit the largest page, of {}", what, format_bytes(addressable_bytes)));
 }
 
 }  // namespace
@@ -121,10 +155,13 @@ void PagingNeeds::add(const PagingNeeds& other) {
     cell_bytes = std::max(cell_bytes, other.cell_bytes);
     halo = widest(halo, other.halo);
     alignment = std::max(alignment, other.alignment);
+    texture_bytes = std::max(texture_bytes, other.texture_bytes);
+    image_texels = std::max(image_texels, other.image_texels);
+    folded_texels = std::max(folded_texels, other.folded_texels);
 }
 
 uint64_t max_page_bytes(const Limits& limits) {
-    return round_down(std::min(binding_limit(limits).second, addressable_bytes),
+    return round_down(std::min(buffer_limit(limits).second, addressable_bytes),
                       limits.min_storage_buffer_offset_alignment);
 }
 
@@ -134,17 +171,19 @@ bool satisfies(const Paging& paging, const PagingNeeds& needs, const Limits& lim
     }
     const int64_t starts =
         paging.pitch | (paging.is_cut(x_axis) ? paging.core[x_axis] | paging.margin[x_axis] : 0);
-    return starts % needs.alignment == 0 && paging.capacity() <= max_page_cells(needs, limits);
+    return starts % needs.alignment == 0 && paging.capacity() <= max_page_cells(needs, limits) &&
+           widest(paging.room(), max_room(needs, limits)) == max_room(needs, limits);
 }
 
 std::optional<Paging> try_paging(const Extent& grid, const PagingNeeds& needs, const Limits& limits) {
     if (volume(grid) == 0) return Paging{};
     const int64_t cells = max_page_cells(needs, limits);
+    const Extent most = max_room(needs, limits);
     std::optional<Paging> best;
     double least = 0;
-    for (const Cut& x : cuts_of(grid[2], cells, needs.halo[2], needs.alignment, true)) {
-        for (const Cut& y : cuts_of(grid[1], cells / x.room, needs.halo[1], 1, false)) {
-            const auto z = cut_axis(grid[0], cells / x.room / y.room, needs.halo[0], 1);
+    for (const Cut& x : cuts_of(grid[2], std::min(cells, most[2]), needs.halo[2], needs.alignment, true)) {
+        for (const Cut& y : cuts_of(grid[1], std::min(cells / x.room, most[1]), needs.halo[1], 1, false)) {
+            const auto z = cut_axis(grid[0], std::min(cells / x.room / y.room, most[0]), needs.halo[0], 1);
             if (!z) continue;
             const Paging paging{grid, {z->core, y.core, x.core}, {z->margin, y.margin, x.margin}, x.room};
             if (paging.pages() == 1) return paging;
@@ -175,25 +214,24 @@ Packing pack_pages(const Paging& paging, uint64_t cell_bytes, const Limits& limi
             std::max<uint64_t>(1, std::min(limits.max_buffer_size, shared_buffer_bytes) / page_bytes)};
 }
 
-Plan describe(const Shape& shape, const Type& type, const Paging& paging, const Limits& limits) {
-    Plan plan{
-        .shape = shape, .type = type, .page_shape = shape, .pages = static_cast<uint64_t>(paging.pages())};
-    if (plan.pages == 0) return plan;
-    const Packing packing = pack_pages(paging, type.size(), limits);
-    if (plan.pages > (uint64_t{1} << 62) / packing.page_bytes) {
-        throw InputError(fmt::format("an array of {} {} is past the limit of 2^62 bytes", format_shape(shape),
-                                     to_string(type)));
-    }
-    plan.page_shape.assign(paging.core.end() - std::min<ptrdiff_t>(std::ssize(shape), 3), paging.core.end());
-    plan.allocations = ceil_div(plan.pages, packing.per_buffer);
-    plan.page_bytes = packing.page_bytes;
-    plan.device_bytes = plan.pages * packing.page_bytes;
-    if (plan.pages > 1) std::tie(plan.limit, plan.limit_value) = binding_limit(limits);
-    return plan;
+Extent fold_size(const Limits& limits) {
+    const auto side =
+        static_cast<int64_t>(std::bit_floor(std::min<uint64_t>(limits.max_texture_dimension_2d, 16384)));
+    const auto layers = static_cast<int64_t>(std::min<uint64_t>(limits.max_texture_array_layers, 2048));
+    // A last layer that is nearly empty takes its full size, so layers are as small as the largest page
+    // allows.
+    const auto rows = ceil_div(static_cast<int64_t>(addressable_bytes / 4), layers * side);
+    return {layers, std::min(side, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(rows)))), side};
 }
 
-Plan plan(const Shape& shape, const Type& type, const Limits& limits, Storage /*storage*/) {
-    return describe(shape, type, choose_paging(fold(shape), {.cell_bytes = type.size()}, limits), limits);
+std::pair<std::string_view, uint64_t> binding_limit(const Extent& grid, const PagingNeeds& needs,
+                                                    const Limits& limits) {
+    if (needs.texture_bytes == 0) return buffer_limit(limits);
+    const Extent most = max_room(needs, limits);
+    if (grid[1] > most[1] || round_up(grid[2], needs.alignment) > most[2]) return limit_of(limits, 1);
+    const bool large = volume(grid) > static_cast<int64_t>(addressable_bytes) / needs.texture_bytes;
+    return large && grid[0] <= most[0] ? std::pair<std::string_view, uint64_t>{"page size", addressable_bytes}
+                                       : limit_of(limits, 2);
 }
 
 }  // namespace widegrid

@@ -7,12 +7,16 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
+#include <utility>
 
 #include "layout/region.hpp"
 #include "widegrid/limits.hpp"
-#include "widegrid/plan.hpp"
 
 namespace widegrid {
+
+/// Shaders count a page's coordinates in i32, with room to spare for halos.
+inline constexpr int64_t max_page_side = int64_t{1} << 29;
 
 struct Paging {
     Extent grid{};
@@ -53,9 +57,13 @@ struct Paging {
 
 /// What a paging must allow.
 struct PagingNeeds {
-    int64_t cell_bytes = 1;  ///< The most that one binding holds for each cell.
+    int64_t cell_bytes = 0;  ///< The most that one buffer binding holds for each cell.
     Extent halo{};
     int64_t alignment = 1;  ///< Rows and cuts along the last axis start at multiples of this power of two.
+
+    int64_t texture_bytes = 0;  ///< The most that one texture holds for each cell.
+    double image_texels = 0;    ///< The most texels for each cell in a texture that keeps the rows.
+    double folded_texels = 0;   ///< The same in one that does not.
 
     void add(const PagingNeeds& other);
 };
@@ -79,6 +87,12 @@ Packing pack_pages(const Paging& paging, uint64_t cell_bytes, const Limits& limi
 /// The largest storage binding that widegrid uses.
 uint64_t max_page_bytes(const Limits& limits);
 
-Plan describe(const Shape& shape, const Type& type, const Paging& paging, const Limits& limits);
+/// The most layers of a folded texture, and the rows and texels of a full layer. The last two are powers of
+/// two.
+Extent fold_size(const Limits& limits);
+
+/// The name and value of the limit that keeps a grid from being one page. Widegrid's own is "page size".
+std::pair<std::string_view, uint64_t> binding_limit(const Extent& grid, const PagingNeeds& needs,
+                                                    const Limits& limits);
 
 }  // namespace widegrid

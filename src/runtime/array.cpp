@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/array_state.hpp"
+#include "runtime/converted.hpp"
 #include "runtime/transfer.hpp"
 #include "widegrid/error.hpp"
 
@@ -35,16 +37,28 @@ Scalar on_host(Scalar scalar) {
 
 }  // namespace
 
-Array::Array(const Device& device, const Shape& shape, const Type& type) {
-    if (shape.size() > max_rank) {
+void ArrayState::return_home(bool changed) {
+    if (!home || pages.borrowed()) return;
+    const Pages away = std::exchange(pages, *home);
+    if (changed) pages.assign(away);
+}
+
+Array runtime::make_array(const Device& device, const Shape& shape, Pages pages) {
+    if (shape.size() > max_rank)
         throw InputError(fmt::format("an array has at most {} axes, not {}", max_rank, shape.size()));
-    }
+    const Type type = pages.form().type;
+    const std::shared_ptr<ArrayState> state(new ArrayState{device, shape, type, std::move(pages)}, destroy);
+    if (state->pages.borrowed()) state->home = state->pages;
+    return Array(state);
+}
+
+Array::Array(const Device& device, const Shape& shape, const Type& type, Storage storage) {
     runtime::Context& context = device.context();
     const std::scoped_lock lock(context.mutex);
-    const Paging paging = choose_paging(fold(shape), {.cell_bytes = type.size()}, context.limits());
-    context.memory.expect_room(describe(shape, type, paging, context.limits()).device_bytes);
-    state_.reset(new ArrayState{device, shape, type, Pages(context, paging, type, Pages::Contents::zeros)},
-                 destroy);
+    const Form form = context.new_form(shape, type, storage);
+    const Paging paging = choose_paging(fold(shape), form.needs(), context.limits());
+    context.memory.expect_room(describe(shape, form, paging, context.limits()).device_bytes);
+    *this = runtime::make_array(device, shape, Pages(context, paging, form, Pages::Contents::zeros));
 }
 
 const Device& Array::device() const {
@@ -69,16 +83,33 @@ Box Array::box() const {
 
 Plan Array::plan() const {
     const std::scoped_lock lock(device().context().mutex);
-    return describe(shape(), type(), state_->pages.paging(), device().limits());
+    return describe(shape(), state_->pages.form(), state_->pages.paging(), device().limits());
 }
 
 Array Array::clone() const {
     const std::scoped_lock lock(device().context().mutex);
-    Array copy = *this;
-    copy.state_.reset(
-        new ArrayState{device(), shape(), type(), state_->pages.repaged(state_->pages.paging())}, destroy);
+    const Pages& pages = state_->pages;
+    Array copy = runtime::make_array(device(), shape(), pages.copied(pages.paging(), pages.form()));
     device().context().queue.release();
     return copy;
+}
+
+void Array::move_to(Storage storage) {
+    runtime::Context& context = device().context();
+    const std::scoped_lock lock(context.mutex);
+    const Form form = context.new_form(shape(), type(), storage);
+    Pages& pages = state_->pages;
+    if ((form.format != nullptr) == (pages.form().format != nullptr)) return;
+    if (pages.borrowed())
+        throw InputError("a wrapped array stays in its caller's memory; clone it, and move the clone");
+    if (form.planes != pages.form().planes) {
+        // The layout of a caller's buffer has no counterpart in textures, so its cells go by way of the host.
+        pages = runtime::converted(*this, type(), "the array", storage).state().pages;
+    } else {
+        pages = pages.copied(form);
+    }
+    state_->needs = {};
+    context.queue.release();
 }
 
 void Array::write_bytes(const Box& box, std::span<const std::byte> bytes) {

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,13 +15,17 @@ namespace widegrid::runtime {
 /// What decides a call's shaders. Calls with one signature share them.
 struct Signature {
     struct Binding {
-        uint32_t grid = 0;
+        uint32_t array = 0;
+        uint32_t rank = 0;
+        Mode outer_mode{};
         std::array<Mode, 3> modes{};
+        bool muted = false;  ///< An accum whose contributions are dropped.
 
         auto operator<=>(const Binding&) const = default;
     };
 
     std::string constants;  ///< As text.
+    std::string storage;    ///< The forms and the tables, as text.
     uint32_t rank = 0;
     std::vector<Binding> bindings;  ///< By parameter.
 
@@ -32,9 +35,13 @@ struct Signature {
 struct Call {
     Signature signature;
     Shape shape;
-    std::vector<Array> arrays;  ///< By grid.
+    std::vector<Array> arrays;  ///< Distinct. The first `grids` are in, out or inout.
+    uint32_t grids = 0;
     std::vector<Value> values;  ///< By parameter: its value, or its boundary's fill.
 };
+
+/// Throws InputError, with a suggestion.
+size_t find_parameter(const std::vector<Parameter>& parameters, const std::string& name);
 
 /// The arguments for @const parameters.
 std::map<std::string, Value> constants_of(const std::vector<Parameter>& parameters,
@@ -44,13 +51,9 @@ std::map<std::string, Value> constants_of(const std::vector<Parameter>& paramete
 Call bind_call(const Device& device, const std::vector<Parameter>& parameters, const Arguments& arguments,
                const RunOptions& options);
 
-/// The call that distinct arrays of `shape` would give. Values that are not given count as zero.
+/// The call that distinct arrays would give: grids of `shape`, and others of `ranks`, by parameter. It has no
+/// arrays, and values that are not given count as zero.
 Call imagine_call(const std::vector<Parameter>& parameters, const Arguments& values,
-                  const RunOptions& options, const Shape& shape);
-
-codegen::Job job_of(const std::vector<Parameter>& parameters, const Call& call, lang::Program program);
-
-/// The values and fills, as the frame holds them. Throws InputError if one does not fit its type.
-std::vector<uint32_t> words_of(const codegen::Job& job, const Call& call);
+                  const RunOptions& options, const Shape& shape, const std::vector<uint32_t>& ranks);
 
 }  // namespace widegrid::runtime

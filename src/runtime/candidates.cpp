@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "codegen/shader.hpp"
-#include "layout/planes.hpp"
+#include "layout/form.hpp"
 #include "layout/rounding.hpp"
 
 namespace widegrid::runtime {
@@ -20,9 +20,9 @@ struct Weight {
 
     explicit Weight(const codegen::Job& job) {
         for (const codegen::Grid& grid : job.grids) {
-            least_width = std::max(least_width, word_cells(grid.type));
-            leaves += grid.type.leaves().size();
-            for (const Plane& plane : planes_of(grid.type)) widest_plane = std::max(widest_plane, plane.size);
+            least_width = std::max(least_width, grid.form.least_width());
+            leaves += grid.form.type.leaves().size();
+            for (const Plane& plane : grid.form.planes) widest_plane = std::max(widest_plane, plane.size);
         }
         for (const lang::Phase& phase : job.program->phases) {
             taps = std::max<uint64_t>(taps, phase.taps.size());
@@ -61,13 +61,15 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
     const auto too_big = [&](uint64_t cells) {
         return unbounded || cells * weight.operations > 1024 || cells * weight.taps > 256;
     };
-    const bool by_rows = reach != Extent{} || job.any(job.all(), &lang::Phase::uses_index) ||
+    const bool by_rows = reach != Extent{} || job.accumulates(job.all()) ||
+                         job.any(job.all(), &lang::Phase::uses_index) ||
                          job.any(job.all(), &lang::Phase::uses_index64);
     // Rows are padded to the width, which must not swell a thin array.
     const auto too_wide = [&](int64_t width) {
         return by_rows && round_up(grid[x_axis], width) > grid[x_axis] * 9 / 8;
     };
-    while (first.width > weight.least_width && (too_big(first.width) || too_wide(first.width)))
+    while (first.width > weight.least_width &&
+           (too_big(first.width) || too_wide(first.width) || first.width > job.aligned_width))
         first.width /= 2;
     // Rows of one block share their loads.
     while (first.height < std::min<int64_t>({reach[1] > 1 ? 4 : 2 * reach[1], grid[1]}) &&

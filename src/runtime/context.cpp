@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "gpu/texel_support.hpp"
+
 namespace widegrid::runtime {
 namespace {
 
@@ -16,10 +18,43 @@ Context::Context(DeviceOptions chosen)
       device(options),
       queue(device),
       memory(device, queue, options.memory),
-      staging(device, queue) {
+      staging(device, queue),
+      storage(choose_storage(options, device.adapter())) {
     if (device.adapter().kind == AdapterKind::cpu) {
         note(fmt::format("{} is a CPU device, far slower than a GPU", device.adapter().name));
     }
+}
+
+Context::Context(DeviceOptions chosen, WGPUDevice adopted, WGPUAdapter adapter)
+    : options(std::move(chosen)),
+      device(options, adopted, adapter),
+      queue(device),
+      memory(device, queue, options.memory),
+      staging(device, queue),
+      storage(choose_storage(options, device.adapter())) {}
+
+TexelSupport Context::texel_support(const TexelFormat& format) {
+    if (!device.features().texel_formats)
+        return guaranteed_support(format, options.limits == LimitSet::compat);
+    const auto known = texel_support_.find(&format);
+    if (known != texel_support_.end()) return known->second;
+    return texel_support_.emplace(&format, gpu::probe_texel_support(device, format)).first->second;
+}
+
+Form Context::new_form(const Shape& shape, const Type& type, Storage wanted) {
+    return choose_form(shape, type, limits(), wanted == Storage::automatic ? storage.storage : wanted,
+                       [&](const TexelFormat& format) { return texel_support(format); });
+}
+
+Form Context::folded(const Form& form) {
+    Form result = new_form({}, form.type, Storage::texture);
+    if (result.planes == form.planes) return result;
+    // The padded cells of a caller's buffer stay whole, as raw words.
+    result = form;
+    result.medium = Medium::folded;
+    result.format = find_texel_format(Scalar::u32, 4);
+    result.read_write = false;
+    return result;
 }
 
 std::shared_ptr<const gpu::Pipeline> Context::compile(std::string_view wgsl, std::string_view entry,

@@ -14,6 +14,8 @@
 #include "gpu/pipeline.hpp"
 #include "gpu/queue.hpp"
 #include "gpu/staging.hpp"
+#include "layout/form.hpp"
+#include "runtime/storage_choice.hpp"
 #include "runtime/workers.hpp"
 #include "widegrid/device.hpp"
 
@@ -23,6 +25,8 @@ namespace widegrid::runtime {
 class Context {
 public:
     explicit Context(DeviceOptions chosen);
+    /// On a caller's device.
+    Context(DeviceOptions chosen, WGPUDevice adopted, WGPUAdapter adapter);
 
     [[nodiscard]] const Limits& limits() const { return device.limits(); }
 
@@ -33,6 +37,11 @@ public:
     const gpu::Pipeline& fixed(std::string_view wgsl, std::string_view entry,
                                const gpu::Interface& interface);
 
+    TexelSupport texel_support(const TexelFormat& format);
+    [[nodiscard]] Form new_form(const Shape& shape, const Type& type, Storage wanted);
+    /// The same cells in a folded texture.
+    [[nodiscard]] Form folded(const Form& form);
+
     void note(const std::string& line);
 
     std::recursive_mutex mutex;
@@ -41,6 +50,7 @@ public:
     gpu::Queue queue;
     gpu::Memory memory;
     gpu::Staging staging;
+    const StorageChoice storage;
     Workers workers;
     uint64_t shaders = 0;
     /// Passes alternate in direction, so that each starts on what the last one left in the GPU's cache.
@@ -51,6 +61,7 @@ public:
 private:
     std::map<std::string, std::shared_ptr<const gpu::Pipeline>, std::less<>> pipelines_;
     std::map<std::string_view, std::shared_ptr<const gpu::Pipeline>> fixed_;
+    std::map<const TexelFormat*, TexelSupport> texel_support_;
     std::set<std::string> noted_;
 };
 

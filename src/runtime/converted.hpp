@@ -7,6 +7,7 @@
 namespace widegrid::runtime {
 
 /// A copy of `array` with another type, by the rules of layout/convert.hpp. `what` names it in messages.
-Array converted(const Array& array, const Type& type, const std::string& what);
+Array converted(const Array& array, const Type& type, const std::string& what,
+                Storage storage = Storage::automatic);
 
 }  // namespace widegrid::runtime

@@ -7,6 +7,8 @@
 
 #include "copy.wgsl.hpp"
 #include "layout/rounding.hpp"
+#include "runtime/items.hpp"
+#include "runtime/texture_copy.hpp"
 
 namespace widegrid::runtime {
 namespace {
@@ -35,8 +37,8 @@ Runs runs_of(const View& from, const View& to, const Region& region, const Plane
     };
     const Extent size = region.size();
     // Whole rows take their padding along, which lets them join.
-    const bool whole_rows =
-        from.room[2] == to.room[2] && size[2] == from.region.size()[2] && size[2] == to.region.size()[2];
+    const bool whole_rows = !from.partial && !to.partial && from.room[2] == to.room[2] &&
+                            size[2] == from.region.size()[2] && size[2] == to.region.size()[2];
     Runs runs{.length = (whole_rows ? to.room[2] : size[2]) * plane.size,
               .from = from.offset(plane, region.low),
               .to = to.offset(plane, region.low),
@@ -70,51 +72,30 @@ void copy_by_commands(Context& context, const gpu::Window& from, const gpu::Wind
     for_each_block({.high = runs.count}, {1, 1, 1}, [&](const Region& run) {
         const auto part = [&](const gpu::Window& window, int64_t start, const Extent& stride) {
             for (size_t i = 0; i < 3; ++i) start += run.low[i] * stride[i];
-            return gpu::Window{window.buffer, window.offset + start, static_cast<uint64_t>(runs.length)};
+            return gpu::Window{window.resource, window.offset + start, static_cast<uint64_t>(runs.length)};
         };
         context.queue.copy(part(from, runs.from, runs.from_stride), part(to, runs.to, runs.to_stride));
     });
 }
 
 void copy_by_shader(Context& context, const gpu::Window& from, const gpu::Window& to, const Runs& runs) {
-    constexpr int64_t workgroup = 64;
     const bool blocks = runs.aligned_to(16);
     const int64_t item_bytes = blocks ? 16 : 4;
     // A run that is not aligned may touch one word more than its length needs.
     const int64_t items_per_run = runs.aligned_to(4) ? runs.length / item_bytes : (runs.length + 6) / 4;
     const int64_t items = items_per_run * volume(runs.count);
-    const double item_work = 2 * gpu::work_per_byte * static_cast<double>(item_bytes);
-    const int64_t most =
-        std::min(static_cast<int64_t>(context.limits().max_compute_workgroups_per_dimension) * workgroup,
-                 static_cast<int64_t>(context.queue.max_work() / item_work));
-
-    std::array<uint32_t, 16> job{};
-    const gpu::Pipeline& pipeline = context.fixed(
-        wgsl::copy, blocks ? "copy_blocks" : "copy_words",
-        {.uniform_bytes = sizeof job, .storage = {gpu::Access::read_write, gpu::Access::read_write}});
-    for (int64_t first = 0; first < items; first += most) {
-        const int64_t count = std::min(most, items - first);
-        const std::array words{runs.from_stride[0], runs.from_stride[1],
-                               runs.from_stride[2], runs.from,
-                               runs.to_stride[0],   runs.to_stride[1],
-                               runs.to_stride[2],   runs.to,
-                               runs.count[0],       runs.count[1],
-                               runs.count[2],       runs.length,
-                               items_per_run,       first,
-                               first + count};
-        std::ranges::transform(words, job.begin(), [](int64_t word) { return static_cast<uint32_t>(word); });
-        context.queue.dispatch(pipeline, std::as_bytes(std::span(job)), std::array{from, to},
-                               {static_cast<uint32_t>(ceil_div(count, workgroup)), 1, 1},
-                               item_work * static_cast<double>(count));
-    }
+    run_items(context,
+              {wgsl::copy, blocks ? "copy_blocks" : "copy_words", 2.0 * static_cast<double>(item_bytes)},
+              items,
+              {items_per_run, runs.length, runs.from_stride[0], runs.from_stride[1], runs.from_stride[2],
+               runs.from, runs.to_stride[0], runs.to_stride[1], runs.to_stride[2], runs.to, runs.count[0],
+               runs.count[1], runs.count[2]},
+              std::array{from, to});
 }
 
 // Copies through a scratch buffer that is laid out like `middle`.
 void bounce(Context& context, const View& from, View middle, const View& to, const Region& region) {
-    // Few distinct sizes, so that scratch buffers are reused.
-    const uint64_t size =
-        std::max(middle.bytes(), std::min(std::bit_ceil(middle.bytes()), context.staging.max_bytes()));
-    const gpu::Memory::Lease scratch = context.memory.allocate(size, gpu::Memory::Contents::any);
+    const gpu::Memory::Lease scratch = allocate_scratch(context, static_cast<int64_t>(middle.bytes()));
     middle.window = {scratch.get(), 0, middle.bytes()};
     middle.staging = false;
     if (from.staging) {
@@ -142,18 +123,28 @@ uint64_t View::bytes() const {
 
 int64_t View::offset(const Plane& plane, const Extent& at) const {
     const Extent local = at - region.low;
-    return (capacity * plane.offset) +
+    return start + (capacity * plane.offset) +
            (((((local[0] * room[1]) + local[1]) * room[2]) + local[2]) * plane.size);
 }
 
+gpu::Memory::Lease allocate_scratch(Context& context, int64_t bytes) {
+    const auto size = static_cast<uint64_t>(bytes);
+    return context.memory.allocate(std::max(size, std::min(std::bit_ceil(size), context.staging.max_bytes())),
+                                   gpu::Memory::Contents::any);
+}
+
 void copy_cells(Context& context, const View& from, const View& to, const Region& region) {
+    const bool textures = from.medium != Medium::buffer || to.medium != Medium::buffer;
     const std::vector<Runs> all = runs_of(from, to, region);
     // A GPU's copy commands reach a third of a shader's rate; a CPU's are plain memcpy.
     const bool commands = from.staging || to.staging || context.device.adapter().kind == AdapterKind::cpu;
-    if (commands && from.window.buffer != to.window.buffer && std::ranges::all_of(all, suits_copy_commands)) {
+    if (commands && !textures && from.window.resource != to.window.resource &&
+        std::ranges::all_of(all, suits_copy_commands)) {
         for (const Runs& runs : all) copy_by_commands(context, from.window, to.window, runs);
     } else if (from.staging || to.staging) {
         bounce(context, from, from.staging ? from : to, to, region);
+    } else if (textures) {
+        copy_texture_cells(context, from, to, region);
     } else if (from.window == to.window) {
         bounce(context, from, View::compact(from.planes, region, region.size()[2]), to, region);
     } else {

@@ -1,16 +1,16 @@
 // Copies runs of bytes that are spaced evenly along three dimensions.
 
 struct Copy {
+    // An item is what one invocation writes.
+    first: u32,
+    end: u32,
+    items_per_run: u32,
+    run: u32,
     from_stride: vec3<u32>,
     from_start: u32,
     to_stride: vec3<u32>,
     to_start: u32,
     count: vec3<u32>,
-    run: u32,
-    // An item is what one invocation writes. This dispatch does items `first` to `end`.
-    items_per_run: u32,
-    first: u32,
-    end: u32,
 }
 
 @group(0) @binding(0) var<uniform> job: Copy;

@@ -35,7 +35,11 @@ DeviceStats Device::stats() const {
 }
 
 Plan Device::plan(const Shape& shape, const Type& type) const {
-    return widegrid::plan(shape, type, limits(), context_->options.storage);
+    const std::scoped_lock lock(context_->mutex);
+    const Form form = context_->new_form(shape, type, Storage::automatic);
+    Plan plan = describe(shape, form, choose_paging(fold(shape), form.needs(), limits()), limits());
+    plan.reason = context_->storage.reason;
+    return plan;
 }
 
 void Device::sync() const {

@@ -6,28 +6,86 @@
 #include <limits>
 
 #include "runtime/call.hpp"
+#include "runtime/job_setup.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/solve.hpp"
 
 namespace widegrid {
 namespace runtime {
+namespace {
+
+bool fits_32_bits(const Shape& shape) {
+    return std::ranges::all_of(
+        shape, [](uint64_t length) { return length <= std::numeric_limits<uint32_t>::max(); });
+}
+
+void check_coordinates(const codegen::Job& job, const Call& call) {
+    if (!fits_32_bits(call.shape) &&
+        (job.any(job.all(), &lang::Phase::uses_index) || job.any(job.all(), &lang::Phase::uses_shape))) {
+        throw InputError(
+            fmt::format("index() and shape() are 32-bit, and an axis of {} is 2^32 or longer; use index64()",
+                        format_shape(call.shape)));
+    }
+    for (uint32_t i = 0; i < job.uses.size() && !call.arrays.empty(); ++i) {
+        const codegen::Use& use = job.uses[i];
+        if (!use.shape_word || fits_32_bits(call.arrays[use.grid].shape()) || !job.asks_shape_of(i)) continue;
+        throw InputError(fmt::format("{}.shape() is 32-bit, and an axis of {} is 2^32 or longer", use.name,
+                                     format_shape(call.arrays[use.grid].shape())));
+    }
+}
+
+// Runs `work`, and leaves wrapped arrays in their callers' memory whatever happens.
+template <class Work>
+auto with_arrays_home(const std::vector<Parameter>& parameters, const Call& call, const Work& work) {
+    const auto return_home = [&] {
+        for (const bool changed : {true, false}) {
+            for (size_t i = 0; i < parameters.size() && !call.arrays.empty(); ++i) {
+                if (parameters[i].kind != Parameter::Kind::array || parameters[i].output != changed) continue;
+                call.arrays[call.signature.bindings[i].array].state().return_home(changed);
+            }
+        }
+    };
+    try {
+        auto result = work();
+        return_home();
+        return result;
+    } catch (...) {
+        return_home();
+        throw;
+    }
+}
+
+}  // namespace
 
 class KernelState {
 public:
     KernelState(Device owner, std::string_view source, std::string name)
         : device(std::move(owner)), module(source, std::move(name)) {}
 
-    [[nodiscard]] lang::Program specialise(const Arguments& arguments, std::optional<uint32_t> rank) const {
-        return module.specialise({constants_of(module.parameters(), arguments), rank, device.features()});
+    Call imagine(const Arguments& values, const RunOptions& options) const {
+        const lang::Program program =
+            module.specialise({constants_of(module.parameters(), values), std::nullopt, device.features()});
+        const uint32_t rank = std::max(program.rank.value_or(2), 1U);
+        return imagine_call(module.parameters(), values, options, Shape(rank, uint64_t{1} << (24 / rank)),
+                            program.ranks);
     }
 
-    Scheduler& scheduler(const Arguments& arguments, const Call& call) {
+    Scheduler& scheduler(const Arguments& arguments, Call& call) {
+        const std::vector<Parameter>& parameters = module.parameters();
+        codegen::Job placed = place_arrays(device.context(), parameters, call);
         auto found = schedulers_.find(call.signature);
         if (found == schedulers_.end()) {
-            codegen::Job job = job_of(module.parameters(), call, specialise(arguments, call.signature.rank));
+            lang::Specialisation request{constants_of(parameters, arguments), call.signature.rank,
+                                         device.features()};
+            for (size_t i = 0; i < parameters.size(); ++i) {
+                if (parameters[i].table || parameters[i].accum)
+                    request.ranks[parameters[i].name] = call.signature.bindings[i].rank;
+            }
+            codegen::Job job = job_of(std::move(placed), parameters, call, module.specialise(request));
             if (schedulers_.size() >= max_schedulers) schedulers_.clear();
             found = schedulers_.try_emplace(call.signature, device.context(), module, std::move(job)).first;
         }
-        check_coordinates(found->second.job(), call.shape);
+        check_coordinates(found->second.job(), call);
         return found->second;
     }
 
@@ -36,17 +94,6 @@ public:
 
 private:
     static constexpr size_t max_schedulers = 256;
-
-    static void check_coordinates(const codegen::Job& job, const Shape& shape) {
-        if (std::ranges::all_of(
-                shape, [](uint64_t length) { return length <= std::numeric_limits<uint32_t>::max(); }))
-            return;
-        if (job.any(job.all(), &lang::Phase::uses_index) || job.any(job.all(), &lang::Phase::uses_shape)) {
-            throw InputError(fmt::format(
-                "index() and shape() are 32-bit, and an axis of {} is 2^32 or longer; use index64()",
-                format_shape(shape)));
-        }
-    }
 
     std::map<Signature, Scheduler> schedulers_;
 };
@@ -61,47 +108,55 @@ const std::vector<Parameter>& Kernel::parameters() const {
 }
 
 RunReport Kernel::operator()(const Arguments& arguments, const RunOptions& options) const {
-    const std::scoped_lock lock(state_->device.context().mutex);
-    const runtime::Call call = runtime::bind_call(state_->device, parameters(), arguments, options);
-    runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
-    if (call.arrays.empty() || cell_count(call.shape) == 0) return {};
-    return scheduler.run(call, options);
+    runtime::Context& context = state_->device.context();
+    const std::scoped_lock lock(context.mutex);
+    runtime::Call call = runtime::bind_call(state_->device, parameters(), arguments, options);
+    const auto run = [&](const RunOptions& part) {
+        runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
+        return cell_count(call.shape) == 0 ? RunReport{.steps = part.steps} : scheduler.run(call, part);
+    };
+    const RunReport report = runtime::with_arrays_home(parameters(), call, [&] {
+        return options.until ? runtime::solve(parameters(), call, options, run) : run(options);
+    });
+    context.queue.release();
+    return report;
 }
 
 std::vector<Schedule> Kernel::schedules(const Arguments& arguments, const RunOptions& options) const {
     const std::scoped_lock lock(state_->device.context().mutex);
-    const runtime::Call call = runtime::bind_call(state_->device, parameters(), arguments, options);
-    runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
-    std::vector<Schedule> result;
-    if (call.arrays.empty() || cell_count(call.shape) == 0) return result;
-    for (const runtime::Candidate& candidate :
-         scheduler.tuner(fold(call.shape), options.steps).candidates()) {
-        result.push_back(candidate.schedule);
-    }
-    return result;
+    runtime::Call call = runtime::bind_call(state_->device, parameters(), arguments, options);
+    return runtime::with_arrays_home(parameters(), call, [&] {
+        runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
+        std::vector<Schedule> result;
+        if (cell_count(call.shape) == 0) return result;
+        for (const runtime::Candidate& candidate :
+             scheduler.tuner(fold(call.shape), options.steps).candidates())
+            result.push_back(candidate.schedule);
+        return result;
+    });
 }
 
 std::vector<std::string> Kernel::check(const Arguments& arguments, const RunOptions& options) const {
     const std::scoped_lock lock(state_->device.context().mutex);
     const bool has_arrays = std::ranges::any_of(
         arguments, [](const Argument& argument) { return std::holds_alternative<Array>(argument.value); });
-    const uint32_t rank =
-        has_arrays ? 1 : std::max(state_->specialise(arguments, std::nullopt).rank.value_or(2), 1U);
-    const runtime::Call call = has_arrays
-                                   ? runtime::bind_call(state_->device, parameters(), arguments, options)
-                                   : runtime::imagine_call(parameters(), arguments, options,
-                                                           Shape(rank, uint64_t{1} << (24 / rank)));
-    runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
-    runtime::words_of(scheduler.job(), call);
-    std::vector<std::string> shaders;
-    if (cell_count(call.shape) == 0) return shaders;
-    for (const runtime::Round& round :
-         scheduler.rounds(fold(call.shape), std::max<uint64_t>(options.steps, 1), options)) {
-        for (const runtime::PassState* state : round.passes) {
-            shaders.push_back(codegen::generate(scheduler.job(), state->pass, state_->device.limits()).wgsl);
+    runtime::Call call = has_arrays ? runtime::bind_call(state_->device, parameters(), arguments, options)
+                                    : state_->imagine(arguments, options);
+    if (options.until) runtime::residual_of(parameters(), call, options);
+    return runtime::with_arrays_home(parameters(), call, [&] {
+        runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
+        runtime::words_of(scheduler.job(), call);
+        std::vector<std::string> shaders;
+        if (cell_count(call.shape) == 0) return shaders;
+        const uint64_t steps = options.until ? 1 : std::max<uint64_t>(options.steps, 1);
+        for (const runtime::Round& round : scheduler.rounds(fold(call.shape), steps, options)) {
+            for (const runtime::PassState* state : round.passes) {
+                shaders.push_back(
+                    codegen::generate(scheduler.job(), state->pass, state_->device.limits()).wgsl);
+            }
         }
-    }
-    return shaders;
+        return shaders;
+    });
 }
 
 }  // namespace widegrid

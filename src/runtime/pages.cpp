@@ -6,32 +6,50 @@
 
 namespace widegrid::runtime {
 
-Pages::Pages(Context& context, const Paging& paging, const Type& type, Contents contents)
+Pages::Pages(Context& context, const Paging& paging, const Form& form, Contents contents)
     : context_(&context),
       paging_(paging),
-      type_(type),
-      planes_(planes_of(type)),
-      packing_(pack_pages(paging, type.size(), context.limits())) {
+      form_(std::make_shared<const Form>(form)),
+      packing_(pack_pages(paging, form.cell_bytes(), context.limits())) {
     const auto pages = static_cast<uint64_t>(paging.pages());
+    gpu::Dimensions dimensions;
+    if (form.format != nullptr) {
+        dimensions = gpu::Dimensions::texture(*form.format, texture_size(form, paging, context.limits()));
+        packing_ = {.page_bytes = dimensions.bytes};
+    }
     context.memory.expect_room(pages * packing_.page_bytes);
     for (uint64_t first = 0; first < pages; first += packing_.per_buffer) {
-        buffers_.push_back(context.memory.allocate(
-            std::min(packing_.per_buffer, pages - first) * packing_.page_bytes, contents));
+        dimensions.bytes = std::min(packing_.per_buffer, pages - first) * packing_.page_bytes;
+        resources_.emplace_back(context.memory.allocate(dimensions, contents));
     }
 }
 
+Pages::Pages(Context& context, const Paging& paging, const Form& form, gpu::Memory::Lease borrowed,
+             uint64_t offset)
+    : context_(&context),
+      paging_(paging),
+      form_(std::make_shared<const Form>(form)),
+      packing_{static_cast<uint64_t>(volume(paging.core)) * form.cell_bytes(),
+               static_cast<uint64_t>(std::max<int64_t>(paging.pages(), 1))},
+      offset_(offset),
+      resources_{std::move(borrowed)} {}
+
 gpu::Window Pages::window(int64_t page) const {
     const auto index = static_cast<uint64_t>(page);
-    return {buffers_[index / packing_.per_buffer].get(), index % packing_.per_buffer * packing_.page_bytes,
-            static_cast<uint64_t>(paging_.capacity()) * type_.size()};
+    // Nothing past the array's last word in a caller's buffer may be touched.
+    const int64_t cells = borrowed() ? volume(paging_.owned(page).size()) : paging_.capacity();
+    return {resources_[index / packing_.per_buffer].get(),
+            offset_ + (index % packing_.per_buffer * packing_.page_bytes),
+            round_up(static_cast<uint64_t>(cells) * form_->cell_bytes(), 4)};
 }
 
 View Pages::view(int64_t page) const {
     return {.window = window(page),
-            .planes = planes_,
+            .planes = form_->planes,
             .region = paging_.stored(page),
             .room = paging_.room(),
-            .capacity = paging_.capacity()};
+            .capacity = paging_.capacity(),
+            .medium = form_->medium};
 }
 
 void Pages::copy_to(const View& target, const Region& region, const Extent& shift) const {
@@ -42,15 +60,26 @@ void Pages::copy_to(const View& target, const Region& region, const Extent& shif
     });
 }
 
-Pages Pages::repaged(const Paging& paging) const {
-    Pages result(*context_, paging, type_, Contents::any);
-    for (int64_t page = 0; page < paging.pages(); ++page) copy_to(result.view(page), paging.owned(page), {});
+void Pages::assign(const Pages& source) {
+    for (int64_t page = 0; page < paging_.pages(); ++page)
+        source.copy_to(view(page), paging_.owned(page), {});
+}
+
+Pages Pages::copied(const Paging& paging, const Form& form) const {
+    Pages result(*context_, paging, form, Contents::any);
+    result.assign(*this);
     return result;
+}
+
+Pages Pages::copied(const Form& form) const {
+    return copied(choose_paging(paging_.grid, form.needs(), context_->limits()), form);
 }
 
 void Pages::fill_margins(const Extent& halo, const std::array<bool, 3>& periodic) {
     const Extent& grid = paging_.grid;
-    const Extent depth = intersect({.high = halo}, {.high = paging_.margin}).high;
+    // Whole words and texels copy faster.
+    const Extent rounded{halo[0], halo[1], round_up(halo[2], form_->least_width())};
+    const Extent depth = intersect({.high = rounded}, {.high = paging_.margin}).high;
     if (depth == Extent{}) return;
     for (int64_t page = 0; page < paging_.pages(); ++page) {
         const View target = view(page);

@@ -2,33 +2,43 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "gpu/memory.hpp"
+#include "layout/form.hpp"
 #include "layout/paging.hpp"
-#include "layout/planes.hpp"
 #include "runtime/context.hpp"
 #include "runtime/copy.hpp"
 
 namespace widegrid::runtime {
 
+/// Copies share the memory.
 class Pages {
 public:
     using Contents = gpu::Memory::Contents;
 
     /// Throws OutOfMemory.
-    Pages(Context& context, const Paging& paging, const Type& type, Contents contents);
+    Pages(Context& context, const Paging& paging, const Form& form, Contents contents);
+    /// Pages that follow one another without a gap in a caller's buffer, from `offset` on; or a caller's
+    /// texture.
+    Pages(Context& context, const Paging& paging, const Form& form, gpu::Memory::Lease borrowed,
+          uint64_t offset);
 
     [[nodiscard]] const Paging& paging() const { return paging_; }
-    [[nodiscard]] const Type& type() const { return type_; }
-    [[nodiscard]] std::span<const Plane> planes() const { return planes_; }
+    [[nodiscard]] const Form& form() const { return *form_; }
     [[nodiscard]] uint64_t per_buffer() const { return packing_.per_buffer; }
+    [[nodiscard]] bool borrowed() const { return !resources_.empty() && resources_.front()->borrowed(); }
     [[nodiscard]] gpu::Window window(int64_t page) const;
     /// A page with its margins.
     [[nodiscard]] View view(int64_t page) const;
 
-    /// The same cells, cut another way.
-    [[nodiscard]] Pages repaged(const Paging& paging) const;
+    /// Takes the cells of another paging of the same grid. The forms must have the same planes.
+    void assign(const Pages& source);
+    /// The same cells, in another cut or medium.
+    [[nodiscard]] Pages copied(const Paging& paging, const Form& form) const;
+    /// The same, with the cut that a new array would get.
+    [[nodiscard]] Pages copied(const Form& form) const;
 
     /// Copies `halo` cells of each page's neighbours into its margins. Past the grid's edge, the neighbours
     /// are those of the opposite edge where `periodic`, and nothing elsewhere.
@@ -40,10 +50,10 @@ private:
 
     Context* context_;
     Paging paging_;
-    Type type_;
-    std::vector<Plane> planes_;
+    std::shared_ptr<const Form> form_;
     Packing packing_;
-    std::vector<gpu::Memory::Lease> buffers_;
+    uint64_t offset_ = 0;
+    std::vector<std::shared_ptr<gpu::Resource>> resources_;
 };
 
 }  // namespace widegrid::runtime

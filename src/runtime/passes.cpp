@@ -11,6 +11,29 @@
 
 namespace widegrid::runtime {
 
+namespace {
+
+gpu::Interface interface_of(const codegen::Job& job, const codegen::Outline& outline) {
+    using gpu::Access;
+    gpu::Interface interface{.uniform_bytes = outline.uniform_bytes,
+                             .workgroup_bytes = outline.workgroup_bytes};
+    for (const codegen::Binding& binding : outline.bindings) {
+        const bool only_writes = binding.format != nullptr && !binding.ports.front().reads;
+        interface.storage.push_back({!binding.writes ? Access::read
+                                     : only_writes   ? Access::write
+                                                     : Access::read_write,
+                                     binding.format});
+    }
+    for (const uint32_t index : outline.tables) {
+        const codegen::Table& table = job.tables[index];
+        interface.storage.insert(interface.storage.end(), table.slots,
+                                 {table.accum ? Access::read_write : Access::read, table.form.format});
+    }
+    return interface;
+}
+
+}  // namespace
+
 Passes::Passes(Context& context, lang::Module module, codegen::Job job)
     : context_(context),
       module_(std::move(module)),
@@ -32,12 +55,15 @@ PassState& Passes::state_of(const codegen::Pass& pass) {
         state.operations += static_cast<double>(phase.operations);
     for (const codegen::Binding& binding : state.outline.bindings) {
         for (const codegen::Port& port : binding.ports) {
-            // Grids that share a binding are copied, which reads and writes them once more.
-            const int trips =
-                ((port.reads ? 1 : 0) + (binding.writes ? 1 : 0)) * (binding.ports.size() > 1 ? 3 : 1);
-            state.bytes += trips * static_cast<double>(job_.grids[port.grid].type.size());
+            // A grid in a scratch buffer is copied, which reads and writes it once more.
+            const int trips = ((port.reads ? 1 : 0) + (binding.writes ? 1 : 0)) * (binding.scratch ? 3 : 1);
+            state.bytes += trips * static_cast<double>(job_.grids[port.grid].form.cell_bytes());
         }
     }
+    // A lookup may miss the cache.
+    constexpr double lookup_bytes = 32;
+    state.bytes += lookup_bytes * static_cast<double>(state.outline.tables.size()) *
+                   (pass.schedule.exchange == Exchange::memory ? 1 : pass.schedule.steps);
     return states_.emplace(pass, std::move(state)).first->second;
 }
 
@@ -63,8 +89,9 @@ Round Passes::round(const Schedule& schedule, const Extent& grid) {
         round.passes.push_back(&state_of(pass));
     }
     // A pass that stores nothing has no effect.
-    std::erase_if(round.passes, [](const PassState* state) {
-        return std::ranges::none_of(state->outline.bindings, &codegen::Binding::writes);
+    std::erase_if(round.passes, [&](const PassState* state) {
+        return !job_.accumulates(state->pass.phases) &&
+               std::ranges::none_of(state->outline.bindings, &codegen::Binding::writes);
     });
     for (const PassState* state : round.passes) round.needs.add(state->outline.needs);
     return round;
@@ -74,14 +101,10 @@ void Passes::compile(const Round& round) {
     for (PassState* state : round.passes) {
         if (state->pipeline) continue;
         const codegen::Shader shader = codegen::generate(job_, state->pass, context_.limits());
-        gpu::Interface interface{.uniform_bytes = state->outline.uniform_bytes,
-                                 .workgroup_bytes = state->outline.workgroup_bytes};
-        for (const codegen::Binding& binding : state->outline.bindings) {
-            interface.storage.push_back(binding.writes ? gpu::Access::read_write : gpu::Access::read);
-        }
         std::shared_ptr<const gpu::Pipeline> pipeline;
         try {
-            pipeline = context_.compile(shader.wgsl, codegen::entry_point, interface);
+            pipeline =
+                context_.compile(shader.wgsl, codegen::entry_point, interface_of(job_, state->outline));
         } catch (const gpu::ValidationError& error) {
             throw_compile_error(module_, shader, error.what());
         }

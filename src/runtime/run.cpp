@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codegen/bindings.hpp"
+#include "runtime/job_setup.hpp"
 
 namespace widegrid::runtime {
 
@@ -13,21 +14,23 @@ Run::Run(Passes& passes, const Call& call)
       context_(passes.context()),
       call_(call),
       words_(words_of(passes.job(), call)),
+      lookups_(context_, passes.job(), call),
       pacer_(context_.queue),
-      spares_(call.arrays.size()),
-      fresh_(call.arrays.size()) {}
+      spares_(call.grids),
+      fresh_(call.grids) {}
 
 void Run::cut_alike(const PagingNeeds& needs) {
     // Of the pagings in use that will do, take the one that most bytes have.
     std::optional<Paging> chosen;
     uint64_t most = 0;
     PagingNeeds all = needs;
-    for (const Array& array : call_.arrays) {
+    const std::span grids = std::span(call_.arrays).first(call_.grids);
+    for (const Array& array : grids) {
         all.add(array.state().needs);
         const Paging& candidate = array.state().pages.paging();
         if (!satisfies(candidate, needs, context_.limits())) continue;
         uint64_t bytes = 0;
-        for (const Array& other : call_.arrays)
+        for (const Array& other : grids)
             bytes += other.state().pages.paging() == candidate ? other.type().size() : 0;
         if (bytes > std::exchange(most, std::max(most, bytes))) chosen = candidate;
     }
@@ -39,29 +42,24 @@ void Run::cut_alike(const PagingNeeds& needs) {
         if (wider && wider->pages() * wider->capacity() <= chosen->pages() * chosen->capacity() / 4 * 5)
             chosen = wider;
     }
-    for (size_t grid = 0; grid < call_.arrays.size(); ++grid) {
+    for (size_t grid = 0; grid < call_.grids; ++grid) {
         state(grid).needs.add(needs);
         if (state(grid).pages.paging() == *chosen) continue;
         spares_[grid].reset();
         fresh_[grid] = {};
-        state(grid).pages = state(grid).pages.repaged(*chosen);
+        state(grid).pages = state(grid).pages.copied(*chosen, state(grid).pages.form());
     }
-}
-
-bool Run::writes_spare(const PassState& pass, uint32_t grid) const {
-    return rehearsing_ || std::ranges::any_of(pass.outline.bindings, [&](const codegen::Binding& binding) {
-               return !binding.writes && std::ranges::count(binding.ports, grid, &codegen::Port::grid) > 0;
-           });
 }
 
 void Run::reserve(const PassState& pass) {
     const std::vector<codegen::Binding>& bindings = pass.outline.bindings;
     for (size_t i = 0; i < bindings.size(); ++i) {
         for (const codegen::Port& port : bindings[i].ports) {
-            if (!bindings[i].writes || spares_[port.grid] || !writes_spare(pass, port.grid)) continue;
-            spares_[port.grid].emplace(context_, paging(), state(port.grid).type, Pages::Contents::any);
+            if (!bindings[i].writes || spares_[port.grid] || !(port.spare || rehearsing_)) continue;
+            spares_[port.grid].emplace(context_, paging(), state(port.grid).pages.form(),
+                                       Pages::Contents::any);
         }
-        if (bindings[i].ports.size() == 1) continue;
+        if (!bindings[i].scratch) continue;
         const auto bytes =
             static_cast<uint64_t>(paging().capacity()) * codegen::cell_bytes(passes_.job(), bindings[i]);
         scratch_.resize(std::max(scratch_.size(), i + 1));
@@ -72,20 +70,26 @@ void Run::reserve(const PassState& pass) {
 
 void Run::prepare(std::span<const Round> rounds) {
     PagingNeeds needs;
-    for (const Array& array : call_.arrays) needs.add({.cell_bytes = array.type().size()});
+    bool borrowed = false;
+    for (size_t grid = 0; grid < call_.grids; ++grid) {
+        needs.add(state(grid).pages.form().needs());
+        borrowed = borrowed || state(grid).pages.borrowed();
+    }
     for (const Round& round : rounds) {
         passes_.compile(round);
         needs.add(round.needs);
+        // A caller's memory has no padding for the last group to spill into.
+        if (borrowed) needs.add({.alignment = round.schedule.width});
     }
     cut_alike(needs);
     for (const Round& round : rounds) {
         for (const PassState* pass : round.passes) reserve(*pass);
     }
+    lookups_.prepare();
 }
 
-gpu::Window Run::window(const PassState& pass, const codegen::Binding& binding, uint32_t grid, int64_t page) {
-    std::optional<Pages>& spare = spares_[grid];
-    return (binding.writes && spare && writes_spare(pass, grid) ? *spare : state(grid).pages).window(page);
+Pages& Run::pages_of(const codegen::Port& port, bool writes) {
+    return writes && (port.spare || rehearsing_) ? spares_[port.grid].value() : state(port.grid).pages;
 }
 
 void Run::refresh_margins(const PassState& pass) {
@@ -101,32 +105,42 @@ void Run::refresh_margins(const PassState& pass) {
     }
 }
 
-void Run::sweep(const Sweep& sweep, int64_t page) {
+void Run::sweep(Sweep sweep, int64_t page, int64_t repeats) {
     const std::vector<codegen::Binding>& bindings = sweep.state.outline.bindings;
     std::vector<gpu::Window> windows;
-    std::vector<std::pair<gpu::Window, gpu::Window>> copy_back;
+    std::vector<std::pair<View, View>> copy_back;
     for (size_t i = 0; i < bindings.size(); ++i) {
-        if (bindings[i].ports.size() == 1) {
-            windows.push_back(window(sweep.state, bindings[i], bindings[i].ports[0].grid, page));
+        const codegen::Binding& binding = bindings[i];
+        if (!binding.scratch) {
+            windows.push_back(pages_of(binding.ports.front(), binding.writes).window(page));
             continue;
         }
-        gpu::Window shared{scratch_[i].get(), 0, 0};
-        for (const codegen::Port& port : bindings[i].ports) {
-            const gpu::Window own = window(sweep.state, bindings[i], port.grid, page);
-            const gpu::Window part{shared.buffer, shared.size, own.size};
-            if (port.reads) context_.queue.copy(own, part);
-            if (bindings[i].writes) copy_back.emplace_back(part, own);
-            shared.size += own.size;
+        gpu::Window& shared = windows.emplace_back(gpu::Window{scratch_[i].get(), 0, 0});
+        for (const codegen::Port& port : binding.ports) {
+            const View own = pages_of(port, binding.writes).view(page);
+            View copy = own;
+            copy.medium = Medium::buffer;
+            copy.start = static_cast<int64_t>(shared.size);
+            shared.size += own.bytes();
+            copy.window = shared;
+            if (port.reads) copy_cells(context_, own, copy, own.region);
+            if (binding.writes) copy_back.emplace_back(copy, own);
         }
-        windows.push_back(shared);
     }
-    sweep_page(context_, sweep, page, windows);
-    for (const auto& [part, own] : copy_back) context_.queue.copy(part, own);
+    // Grids are stored last, so that every repeat sees the same cells.
+    for (int64_t repeat = 0; repeat < repeats; ++repeat) {
+        windows.resize(bindings.size());
+        lookups_.bind(sweep.state, repeat, windows, words_);
+        sweep.stores = repeat + 1 == repeats;
+        sweep_page(context_, sweep, page, windows);
+    }
+    for (const auto& [copy, own] : copy_back) copy_cells(context_, copy, own, paging().owned(page));
 }
 
 void Run::run_pass(const Sweep& work) {
     refresh_margins(work.state);
     context_.backward = !context_.backward;
+    const int64_t repeats = lookups_.begin(work.state);
     // Pages in different buffers run side by side, so take the first of each buffer, then the second, and so
     // on.
     const int64_t pages = paging().pages();
@@ -137,15 +151,20 @@ void Run::run_pass(const Sweep& work) {
     }
     for (int64_t first = 0; first < std::min(stride, pages); ++first) {
         if (pages > stride) context_.queue.regroup();
-        for (int64_t page = first; page < pages; page += stride) sweep(work, page);
+        for (int64_t page = first; page < pages; page += stride) sweep(work, page, repeats);
+    }
+    lookups_.end(work.state);
+    for (const uint32_t index : work.state.outline.tables) {
+        const codegen::Table& table = passes_.job().tables[index];
+        if (table.accum && table.array < call_.grids) fresh_[table.array] = {};
     }
     for (const codegen::Binding& binding : work.state.outline.bindings) {
         for (const codegen::Port& port : binding.ports) {
             if (!binding.writes) continue;
             fresh_[port.grid] = {};
-            std::optional<Pages>& spare = spares_[port.grid];
-            if (!rehearsing_ && spare && writes_spare(work.state, port.grid))
-                std::swap(*spare, state(port.grid).pages);
+            if (rehearsing_) continue;
+            lookups_.changed(port.grid);
+            if (port.spare) std::swap(spares_[port.grid].value(), state(port.grid).pages);
         }
     }
 }
@@ -163,7 +182,7 @@ void Run::advance(const Round& round, uint32_t steps, uint64_t iteration,
                   .iteration = iteration,
                   .steps = steps,
                   .strips = plan_strips(pass->outline, paging(), round.schedule.strip),
-                  .pacer = pacer_,
+                  .pacer = pass->unbounded || lookups_.may_contend(*pass) ? &pacer_ : nullptr,
                   .advance = advance_page});
     }
 }

@@ -9,6 +9,7 @@
 
 #include "runtime/array_state.hpp"
 #include "runtime/call.hpp"
+#include "runtime/lookups.hpp"
 #include "runtime/pacer.hpp"
 #include "runtime/passes.hpp"
 #include "runtime/sweep.hpp"
@@ -36,20 +37,20 @@ private:
     [[nodiscard]] ArrayState& state(size_t grid) const { return call_.arrays[grid].state(); }
     void cut_alike(const PagingNeeds& needs);
     void reserve(const PassState& pass);
-    [[nodiscard]] bool writes_spare(const PassState& pass, uint32_t grid) const;
-    gpu::Window window(const PassState& pass, const codegen::Binding& binding, uint32_t grid, int64_t page);
+    Pages& pages_of(const codegen::Port& port, bool writes);
     void refresh_margins(const PassState& pass);
-    void sweep(const Sweep& sweep, int64_t page);
+    void sweep(Sweep sweep, int64_t page, int64_t repeats);
     void run_pass(const Sweep& sweep);
 
     Passes& passes_;
     Context& context_;
     const Call& call_;
     std::vector<uint32_t> words_;
+    Lookups lookups_;
     Pacer pacer_;
     std::vector<std::optional<Pages>> spares_;  // By grid, as is the next.
     std::vector<Extent> fresh_;                 // How deep its margins match its neighbours.
-    std::vector<gpu::Memory::Lease> scratch_;   // By binding, for those that several grids share.
+    std::vector<gpu::Memory::Lease> scratch_;   // By binding.
     bool rehearsing_ = false;
 };
 

@@ -95,7 +95,7 @@ RunReport Scheduler::run(const Call& call, const RunOptions& options) {
         }
     }
     report.pages = static_cast<uint64_t>(run.paging().pages());
-    passes_.context().queue.release();
+    report.steps = done;
     return report;
 }
 

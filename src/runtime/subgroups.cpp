@@ -12,18 +12,25 @@ namespace {
 
 // Runs one workgroup with zeros for uniforms and a small page for each binding, and reads the pages.
 std::vector<uint32_t> run_alone(Context& context, const gpu::Pipeline& pipeline) {
-    const Shape shape{256};
+    const Shape shape{1, 64};
     const Paging paging = choose_paging(fold(shape), {.cell_bytes = 4}, context.limits());
     std::vector<Pages> pages;
     std::vector<gpu::Window> windows;
-    for (size_t i = 0; i < pipeline.interface().storage.size(); ++i) {
-        windows.push_back(pages.emplace_back(context, paging, Scalar::u32, Pages::Contents::zeros).window(0));
+    for (const gpu::Slot& slot : pipeline.interface().storage) {
+        Form form = Form::in_buffer(Scalar::u32);
+        if (slot.format != nullptr) {
+            form = Form::in_buffer(Scalar::u8);
+            form.medium = Medium::image;
+            form.format = slot.format;
+        }
+        windows.push_back(pages.emplace_back(context, paging, form, Pages::Contents::zeros).window(0));
     }
     context.queue.dispatch(pipeline, {}, windows, {1, 1, 1}, 0);
     std::vector<uint32_t> words;
-    for (const Pages& page : pages) {
-        download(context, page, shape, {{0}, {1}},
-                 std::as_writable_bytes(std::span(&words.emplace_back(), 1)));
+    for (size_t i = 0; i < pages.size(); ++i) {
+        if (pipeline.interface().storage[i].access == gpu::Access::read) continue;
+        const Box word{{0, 0}, {1, 4 / pages[i].form().cell_bytes()}};
+        download(context, pages[i], shape, word, std::as_writable_bytes(std::span(&words.emplace_back(), 1)));
     }
     return words;
 }
@@ -34,7 +41,7 @@ uint32_t subgroup_size(Context& context) {
     if (!context.device.features().subgroups) return 0;
     if (!context.subgroup_size) {
         const gpu::Pipeline& pipeline =
-            context.fixed(wgsl::subgroup, "subgroup_size", {.storage = {gpu::Access::read_write}});
+            context.fixed(wgsl::subgroup, "subgroup_size", {.storage = {{gpu::Access::read_write}}});
         context.subgroup_size = run_alone(context, pipeline).front();
     }
     return *context.subgroup_size;

@@ -85,6 +85,7 @@ private:
         frame_.iteration = static_cast<uint32_t>(sweep_.iteration);
         frame_.steps = sweep_.steps;
         frame_.backward = context_.backward ? 1 : 0;
+        frame_.stores = sweep_.stores ? 1 : 0;
         frame_.strip = static_cast<int32_t>(sweep_.strips.length);
         frame_.flat_row = paging.grid[2];
         frame_.flat_slice = paging.grid[1] * paging.grid[2];
@@ -109,7 +110,7 @@ private:
     double work_per_cell() {
         const PassState& state = sweep_.state;
         const double known = (state.operations * sweep_.steps) + (state.bytes * gpu::work_per_byte);
-        return state.unbounded ? std::max(known, sweep_.pacer.next_work() * sweep_.steps) : known;
+        return sweep_.pacer != nullptr ? std::max(known, sweep_.pacer->next_work() * sweep_.steps) : known;
     }
 
     // Dispatches a box of workgroups, which is one thick before `axis`, in as few parts as limits allow.
@@ -154,8 +155,9 @@ private:
                                 {static_cast<uint32_t>(count[2]), static_cast<uint32_t>(count[1]),
                                  static_cast<uint32_t>(count[0])},
                                 work * done);
-        if (sweep_.state.unbounded) sweep_.pacer.spend(done * sweep_.steps);
-        if (sweep_.advance) sweep_.advance(done / static_cast<double>(volume(region_.size())));
+        if (sweep_.pacer != nullptr) sweep_.pacer->spend(done * sweep_.steps);
+        if (sweep_.advance && sweep_.stores)
+            sweep_.advance(done / static_cast<double>(volume(region_.size())));
     }
 
     Context& context_;

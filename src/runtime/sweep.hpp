@@ -22,7 +22,8 @@ struct Sweep {
     uint64_t iteration = 0;
     uint32_t steps = 1;
     Strips strips;
-    Pacer& pacer;
+    bool stores = true;
+    Pacer* pacer = nullptr;  ///< Set if the cost of a cell is unknown.
     /// Told the cells of the page that each dispatch does, as a fraction.
     const std::function<void(double)>& advance;
 };

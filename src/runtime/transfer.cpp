@@ -15,6 +15,7 @@ constexpr int64_t split_cells = 256;
 
 // One trip through a staging buffer.
 struct Parcel {
+    const Form* form = nullptr;
     View page;
     View staged;
     Region host_region;
@@ -29,9 +30,10 @@ void copy_strided(const std::byte* from, int64_t from_stride, std::byte* to, int
 
 // Copies `count` items of `size` bytes. The const side is the source.
 template <class Host, class Staged>
-void move_items(Host* host, int64_t host_stride, Staged* staged, int64_t size, int64_t count) {
+void move_items(Host* host, int64_t host_stride, Staged* staged, int64_t staged_stride, int64_t size,
+                int64_t count) {
     const auto copy = [&](const std::byte* from, int64_t from_stride, std::byte* to, int64_t to_stride) {
-        if (from_stride == to_stride) {
+        if (from_stride == size && to_stride == size) {
             std::memcpy(to, from, static_cast<size_t>(size * count));
             return;
         }
@@ -42,16 +44,18 @@ void move_items(Host* host, int64_t host_stride, Staged* staged, int64_t size, i
         strided(from, from_stride, to, to_stride, count);
     };
     if constexpr (std::is_const_v<Host>) {
-        copy(host, host_stride, staged, size);
+        copy(host, host_stride, staged, staged_stride);
     } else {
-        copy(staged, size, host, host_stride);
+        copy(staged, staged_stride, host, host_stride);
     }
 }
 
 template <class Host, class Staged>
 void move_parcel(Workers& workers, const Parcel& parcel, Host* host, Staged* staged) {
     const View& view = parcel.staged;
-    const int64_t cell_bytes = view.planes.back().offset + view.planes.back().size;
+    const Form& form = *parcel.form;
+    const int64_t cell_bytes = form.type.size();
+    const bool as_on_host = form.planes.size() == 1 && form.cell_bytes() == cell_bytes;
     const Extent size = view.region.size();
     const Extent host_size = parcel.host_region.size();
     // The cells that are contiguous on both sides.
@@ -68,11 +72,17 @@ void move_parcel(Workers& workers, const Parcel& parcel, Host* host, Staged* sta
                 view.region.low + Extent{cell / size[2] / size[1], cell / size[2] % size[1], cell % size[2]};
             const Extent local = at - parcel.host_region.low;
             const int64_t host_cell = (((local[0] * host_size[1]) + local[1]) * host_size[2]) + local[2];
-            const int64_t count =
-                std::min({end - cell, run - (cell % run), view.planes.size() > 1 ? split_cells : run});
-            for (const Plane& plane : view.planes) {
-                move_items(host + parcel.host_start + (host_cell * cell_bytes) + plane.offset, cell_bytes,
-                           staged + view.offset(plane, at), plane.size, count);
+            const int64_t count = std::min({end - cell, run - (cell % run), as_on_host ? run : split_cells});
+            Host* cells_at = host + parcel.host_start + (host_cell * cell_bytes);
+            if (as_on_host)
+                move_items(cells_at, cell_bytes, staged + view.offset(form.planes.front(), at), cell_bytes,
+                           cell_bytes, count);
+            for (uint32_t index = 0; !as_on_host && index < form.offsets.size(); ++index) {
+                const Leaf& leaf = form.type.leaves()[index];
+                const Plane& plane = form.plane_of(index);
+                move_items(cells_at + leaf.offset, cell_bytes,
+                           staged + view.offset(plane, at) + (form.offsets[index] - plane.offset), plane.size,
+                           size_of(leaf.scalar), count);
             }
             cell += count;
         }
@@ -82,8 +92,9 @@ void move_parcel(Workers& workers, const Parcel& parcel, Host* host, Staged* sta
 template <class Visit>
 void for_each_parcel(Context& context, const Pages& pages, const Shape& shape, const Box& box,
                      const Visit& visit) {
-    const int64_t cell_bytes = pages.type().size();
-    const int64_t most = round_down(static_cast<int64_t>(context.staging.max_bytes()) / cell_bytes, 16);
+    const Form& form = pages.form();
+    const int64_t most =
+        round_down(static_cast<int64_t>(context.staging.max_bytes()) / form.cell_bytes(), 16);
     int64_t host_start = 0;
     for_each_region(shape, box, [&](const Region& region) {
         pages.paging().for_each_page(region, [&](int64_t page, const Region& part) {
@@ -92,12 +103,12 @@ void for_each_parcel(Context& context, const Pages& pages, const Shape& shape, c
             const bool padded = part.size()[2] == view.region.size()[2] && view.room[2] <= most;
             const Extent padded_size{part.size()[0], part.size()[1], padded ? view.room[2] : part.size()[2]};
             for_each_block(part, contiguous_block(padded_size, most), [&](const Region& block) {
-                View staged = View::compact(pages.planes(), block, padded ? view.room[2] : block.size()[2]);
+                View staged = View::compact(form.planes, block, padded ? view.room[2] : block.size()[2]);
                 staged.staging = true;
-                visit(Parcel{view, staged, region, host_start});
+                visit(Parcel{&form, view, staged, region, host_start});
             });
         });
-        host_start += volume(region.size()) * cell_bytes;
+        host_start += volume(region.size()) * form.type.size();
     });
 }
 

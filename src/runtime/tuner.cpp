@@ -23,6 +23,7 @@ std::string cache_key(const Passes& passes, const Extent& grid, const std::vecto
     for (const int64_t length : grid)
         key += fmt::format(" {}", std::lround(4 * std::log2(static_cast<double>(length))));
     for (const Candidate& candidate : candidates) key += " " + to_string(candidate.schedule);
+    for (const codegen::Grid& each : job.grids) key += fmt::format(" {}", static_cast<int>(each.form.medium));
     for (const codegen::Use& use : job.uses) {
         key += fmt::format(" {} {}", to_string(use.type), use.grid);
         for (const Mode mode : use.modes) key += to_string(mode);
@@ -44,8 +45,8 @@ Tuner::Tuner(Passes& passes, const Extent& grid, uint64_t steps)
       candidates_(rank_schedules(passes, grid, steps)),
       cache_(passes.context().options.cache, cache_key(passes, grid, candidates_)),
       timings_(cache_.load()) {
-    // Trials run on arbitrary values, on which an unbounded loop may never end.
-    if (candidates_.size() == 1 || passes.job().any(passes.job().all(), &lang::Phase::unbounded))
+    // Trials run on arbitrary values, and must have no effect.
+    if (candidates_.size() == 1 || passes.job().needs_real_cells(passes.job().all()))
         tried_ = candidates_.size();
 }
 

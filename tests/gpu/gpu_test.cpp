@@ -24,12 +24,12 @@ protected:
     Device device{{.limits = LimitSet::defaults}};
     Queue queue{device};
     Memory memory{device, queue, 1 << 20};
-    Pipeline pipeline{device, two_buffers, "main", {.storage = {Access::read_write, Access::read_write}}};
+    Pipeline pipeline{device, two_buffers, "main", {.storage = {{Access::read_write}, {Access::read_write}}}};
 };
 
 TEST_F(Gpu, ValidationErrorsAreExceptionsAndLeaveTheDeviceUsable) {
-    EXPECT_THROW(Buffer(device, Buffer::Use::storage, uint64_t{1} << 30), ValidationError);
-    EXPECT_EQ(Buffer(device, Buffer::Use::storage, 256).size(), 256);
+    EXPECT_THROW(Resource(device, Resource::Use::storage, {uint64_t{1} << 30}), ValidationError);
+    EXPECT_EQ(Resource(device, Resource::Use::storage, {256}).size(), 256);
 }
 
 TEST_F(Gpu, ShaderErrorsGiveTheirLineWithoutInternalNumbers) {
@@ -87,7 +87,7 @@ TEST_F(Gpu, SmallWorkIsBatchedAndLargeWorkIsSplit) {
 }
 
 TEST_F(Gpu, MemoryIsReusedAndStaysInItsBudget) {
-    const Buffer* first = memory.allocate(1 << 19, Memory::Contents::any).get();
+    const Resource* first = memory.allocate(1 << 19, Memory::Contents::any).get();
     const auto again = memory.allocate(1 << 19, Memory::Contents::any);
     EXPECT_EQ(again.get(), first);
     EXPECT_THAT([&] { memory.allocate((1 << 19) + 4, Memory::Contents::any); },

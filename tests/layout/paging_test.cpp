@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "layout/planes.hpp"
+#include "layout/form.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid {
@@ -93,11 +93,11 @@ TEST(Region, BoxesOfHighRankFoldInOrder) {
 }
 
 TEST(Planes, SmallCellsStayWholeAndLargeOnesSplit) {
-    EXPECT_EQ(planes_of(Type::parse("vec3<u8>")), (std::vector<Plane>{{0, 3}}));
-    EXPECT_EQ(planes_of(Type::parse("array<f16, 9>")).size(), 9);
+    EXPECT_EQ(Form::in_buffer(Type::parse("vec3<u8>")).planes, (std::vector<Plane>{{0, 3}}));
+    EXPECT_EQ(Form::in_buffer(Type::parse("array<f16, 9>")).planes.size(), 9);
     const Type odd = Type::record("Odd", {{"flag", Scalar::u8}, {"mass", Scalar::f32}});
-    EXPECT_EQ(planes_of(odd), (std::vector<Plane>{{0, 1}, {1, 4}}));
-    EXPECT_EQ(word_cells(odd), 4);
+    EXPECT_EQ(Form::in_buffer(odd).planes, (std::vector<Plane>{{0, 1}, {1, 4}}));
+    EXPECT_EQ(Form::in_buffer(odd).least_width(), 4);
 }
 
 TEST(Limits, LoweringNamesWhatIsWrong) {

@@ -1,0 +1,18 @@
+// Sharing out a shader's bindings among a call's tables and accums.
+#pragma once
+
+#include <vector>
+
+#include "codegen/job.hpp"
+#include "runtime/call.hpp"
+#include "runtime/context.hpp"
+
+namespace widegrid::runtime {
+
+/// A table keeps its storage while its pages have bindings enough. Else it is read from folded textures,
+/// which hold far more. An accum is always in buffers, and takes the bindings that are left. Throws
+/// InputError.
+std::vector<codegen::Table> place_tables(Context& context, const std::vector<Parameter>& parameters,
+                                         const Call& call);
+
+}  // namespace widegrid::runtime

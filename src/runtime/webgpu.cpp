@@ -1,0 +1,113 @@
+#include "widegrid/webgpu.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "layout/rounding.hpp"
+#include "runtime/array_state.hpp"
+
+namespace widegrid {
+namespace {
+
+using runtime::Context;
+using runtime::Pages;
+
+// Pages without padding or margins, each starting where a binding may.
+Paging dense_paging(const Shape& shape, const Form& form, const Limits& limits) {
+    const Extent grid = fold(shape);
+    if (volume(grid) == 0) return {};
+    const auto most = round_down(static_cast<int64_t>(max_page_bytes(limits) / form.cell_bytes()), 16);
+    Extent core = grid;
+    const size_t axis = grid[0] > 1 ? 0 : grid[1] > 1 ? 1 : x_axis;
+    const int64_t layer = volume(grid) / grid[axis];
+    if (volume(grid) > most || grid[axis] > max_page_side) {
+        const auto alignment = static_cast<int64_t>(limits.min_storage_buffer_offset_alignment);
+        const int64_t step = alignment / std::gcd(alignment, layer * form.cell_bytes());
+        core[axis] = round_down(std::min(most / layer, max_page_side), step);
+    }
+    if (core[axis] == 0 || std::ranges::max(core) > max_page_side) {
+        throw InputError(
+            fmt::format("a buffer of {} cannot be cut along its first axis into aligned bindings of {}",
+                        format_shape(shape), format_bytes(max_page_bytes(limits))));
+    }
+    return {.grid = grid, .core = core, .pitch = core[x_axis]};
+}
+
+Shape last_axes(const Extent& extent, size_t rank) {
+    return {extent.end() - std::min<ptrdiff_t>(static_cast<ptrdiff_t>(rank), 3), extent.end()};
+}
+
+}  // namespace
+
+Device adopt(WGPUDevice device, WGPUAdapter adapter, const DeviceOptions& options) {
+    return Device(std::make_shared<Context>(options, device, adapter));
+}
+
+WGPUDevice handle_of(const Device& device) {
+    return device.context().device.raw();
+}
+
+Array wrap(const Device& device, WGPUBuffer buffer, const Shape& shape, const Type& type, uint64_t offset) {
+    Context& context = device.context();
+    const std::scoped_lock lock(context.mutex);
+    auto resource = std::make_unique<gpu::Resource>(context.device, buffer);
+    const Form form = Form::like_wgsl(type);
+    if (offset % context.limits().min_storage_buffer_offset_alignment != 0) {
+        throw InputError(fmt::format("the offset {} is not a multiple of minStorageBufferOffsetAlignment={}",
+                                     offset, context.limits().min_storage_buffer_offset_alignment));
+    }
+    if (offset > resource->size() ||
+        cell_count(shape) > round_down(resource->size() - offset, 4) / form.cell_bytes()) {
+        throw InputError(fmt::format(
+            "a buffer of {} bytes does not hold {} cells of {} bytes, in whole words, from offset {}",
+            resource->size(), format_shape(shape), form.cell_bytes(), offset));
+    }
+    const Paging paging = dense_paging(shape, form, context.limits());
+    return runtime::make_array(
+        device, shape, Pages(context, paging, form, context.memory.borrow(std::move(resource)), offset));
+}
+
+Array wrap(const Device& device, WGPUTexture texture) {
+    Context& context = device.context();
+    const std::scoped_lock lock(context.mutex);
+    auto resource = std::make_unique<gpu::Resource>(context.device, texture);
+    const auto [bytes, format, size] = resource->dimensions();
+    const Scalar channel = format->channel.value();
+    Form form =
+        Form::in_buffer(format->channels == 1 ? Type(channel) : Type::vector(channel, format->channels));
+    form.medium = Medium::image;
+    form.format = format;
+    form.read_write = context.texel_support(*format) == TexelSupport::read_write;
+    const Paging paging{.grid = size, .core = size, .pitch = size[x_axis]};
+    return runtime::make_array(device, last_axes(size, size[0] > 1 ? 3 : 2),
+                               Pages(context, paging, form, context.memory.borrow(std::move(resource)), 0));
+}
+
+std::vector<Page> pages_of(const Array& array) {
+    Context& context = array.device().context();
+    const std::scoped_lock lock(context.mutex);
+    context.queue.flush();
+    const Pages& pages = array.state().pages;
+    const Paging& paging = pages.paging();
+    const size_t rank = array.shape().size();
+    std::vector<Page> listed;
+    for (int64_t page = 0; page < paging.pages(); ++page) {
+        const gpu::Window window = pages.window(page);
+        listed.push_back(
+            {.box = {last_axes(paging.owned(page).low, rank), last_axes(paging.owned(page).size(), rank)},
+             .corner = last_axes(paging.margin, rank),
+             .room = last_axes(paging.room(), rank),
+             .buffer = window.resource->buffer(),
+             .offset = window.offset,
+             .size = window.size,
+             .texture = window.resource->texture(),
+             .folded = pages.form().medium == Medium::folded,
+             .planes = static_cast<uint32_t>(pages.form().planes.size()),
+             .capacity = static_cast<uint64_t>(paging.capacity())});
+    }
+    return listed;
+}
+
+}  // namespace widegrid
