@@ -39,19 +39,23 @@ void for_each_pair(Grid& whole, const Shape& start, Grid& part, void (*visit)(in
     }
 }
 
-/// Draws an array of zeros, and gives it to a property together with its host model.
-void for_each_array(uint64_t count, void (*property)(Random&, Array&, Grid&)) {
-    for_each_seed(count, [&](Random& random) {
-        const DeviceOptions limits = random_limits(random, random.pick({Squeeze::pages, Squeeze::all}));
-        const Shape shape = random_shape(random, random.between(0U, 5U), 20000);
-        const Type type = random_type(random, all_scalars(), random.percent(50));
-        SCOPED_TRACE(fmt::format("{} of {} {}", format_shape(shape), to_string(type), describe(limits)));
-        Array array(shared_device(limits), shape, type);
-        Grid model = zero_grid(shape, type);
-        property(random, array, model);
-        return true;
-    });
-}
+class AnyArray : public testing::TestWithParam<Storages> {
+protected:
+    /// Draws an array of zeros, and gives it to a property together with its host model.
+    static void for_each_array(uint64_t count, void (*property)(Random&, Array&, Grid&)) {
+        for_each_seed(share_of(count), [&](Random& random) {
+            const Site site = random_site(random, random.pick({Squeeze::pages, Squeeze::all}), GetParam());
+            const Shape shape = random_shape(random, random.between(0U, 5U), 20000);
+            const Type type = random_type(random, all_scalars(), random.percent(50));
+            SCOPED_TRACE(
+                fmt::format("{} of {} {}", format_shape(shape), to_string(type), describe(site.options)));
+            Array array(shared_device(site.options), shape, type, site.storage(random));
+            Grid model = zero_grid(shape, type);
+            property(random, array, model);
+            return true;
+        });
+    }
+};
 
 void write_random_box(Random& random, Array& array, Grid& model) {
     const Box box = random_box(random, model.shape);
@@ -60,16 +64,17 @@ void write_random_box(Random& random, Array& array, Grid& model) {
     for_each_pair(model, box.start, part, [](int64_t& inside, int64_t& given) { inside = given; });
 }
 
-TEST(Array, StartsAsZerosInReusedMemory) {
-    for_each_array(40, [](Random& random, Array& array, Grid& model) {
+TEST_P(AnyArray, StartsAsZerosInReusedMemory) {
+    for_each_array(75, [](Random& random, Array& array, Grid& model) {
         EXPECT_TRUE(holds(array, model));
-        upload(array.device(), random_grid(random, model.shape, model.type));
-        EXPECT_TRUE(holds(Array(array.device(), model.shape, model.type), model));
+        const Storage storage = array.plan().storage;
+        upload(array.device(), random_grid(random, model.shape, model.type), storage);
+        EXPECT_TRUE(holds(Array(array.device(), model.shape, model.type, storage), model));
     });
 }
 
-TEST(Array, ReadsAndWritesAnyBox) {
-    for_each_array(200, [](Random& random, Array& array, Grid& model) {
+TEST_P(AnyArray, ReadsAndWritesAnyBox) {
+    for_each_array(300, [](Random& random, Array& array, Grid& model) {
         for (int turn = 0; turn < 4; ++turn) {
             write_random_box(random, array, model);
             const Box box = random_box(random, model.shape);
@@ -81,10 +86,11 @@ TEST(Array, ReadsAndWritesAnyBox) {
     });
 }
 
-TEST(Array, ClonesAreIndependent) {
-    for_each_array(40, [](Random& random, Array& array, Grid& model) {
+TEST_P(AnyArray, ClonesAreIndependent) {
+    for_each_array(75, [](Random& random, Array& array, Grid& model) {
         write_random_box(random, array, model);
         Array clone = array.clone();
+        EXPECT_EQ(clone.plan().storage, array.plan().storage);
         Grid cloned = model;
         write_random_box(random, array, model);
         write_random_box(random, clone, cloned);
@@ -93,14 +99,62 @@ TEST(Array, ClonesAreIndependent) {
     });
 }
 
-TEST(Array, PagesFitTheLimits) {
+TEST_P(AnyArray, PagesFitTheLimits) {
     for_each_array(100, [](Random&, Array& array, Grid&) {
         const Plan plan = array.plan();
         const Limits& limits = array.device().limits();
-        EXPECT_LE(plan.page_bytes, limits.max_storage_buffer_binding_size);
-        EXPECT_LE(plan.device_bytes, plan.allocations * limits.max_buffer_size);
+        if (plan.storage == Storage::buffer) {
+            EXPECT_LE(plan.page_bytes, limits.max_storage_buffer_binding_size);
+            EXPECT_LE(plan.device_bytes, plan.allocations * limits.max_buffer_size);
+        } else {
+            const uint64_t side = limits.max_texture_dimension_2d;
+            EXPECT_LE(plan.page_bytes, side * side * limits.max_texture_array_layers * 16);
+        }
         EXPECT_GE(plan.pages * cell_count(plan.page_shape), array.size());
     });
+}
+
+TEST_P(AnyArray, MovesKeepEveryBit) {
+    for_each_array(150, [](Random& random, Array& array, Grid&) {
+        // Any bits, since a float format must not change a NaN or a subnormal.
+        std::vector<std::byte> bytes(array.size() * array.type().size());
+        for (std::byte& byte : bytes) byte = static_cast<std::byte>(random.word());
+        for (const Leaf& leaf : array.type().leaves()) {
+            if (leaf.scalar != Scalar::boolean) continue;
+            for (size_t at = leaf.offset; at < bytes.size(); at += array.type().size())
+                bytes[at] &= std::byte{1};
+        }
+        array.write_bytes(array.box(), bytes);
+        for (const Storage storage : {Storage::texture, Storage::buffer, Storage::texture}) {
+            array.move_to(storage);
+            EXPECT_EQ(array.plan().storage, storage);
+            std::vector<std::byte> found(bytes.size());
+            array.clone().read_bytes(array.box(), found);
+            ASSERT_TRUE(found == bytes) << "in " << array.plan().format;
+        }
+    });
+}
+
+INSTANTIATE_TEST_SUITE_P(In, AnyArray, testing::ValuesIn(every_storage), storages_name);
+
+TEST(Array, TexturesHaveTheMatchingFormat) {
+    const auto format = [](const char* type, LimitSet limits) {
+        const Device device = shared_device({.limits = limits});
+        return Array(device, {40, 50}, Type::parse(type), Storage::texture).plan().format;
+    };
+    for (const LimitSet limits : {LimitSet::native, LimitSet::defaults, LimitSet::compat}) {
+        EXPECT_EQ(format("vec4<u8>", limits), "rgba8uint");
+        EXPECT_EQ(format("vec4<unorm8>", limits), "rgba8unorm");
+        EXPECT_EQ(format("vec2<f32>", limits), limits == LimitSet::compat ? "rgba32float" : "rg32float");
+        EXPECT_EQ(format("f32", limits), "rgba32float");
+    }
+}
+
+TEST(Array, ScalarsFillEveryChannelOfATexture) {
+    for (const Scalar scalar : all_scalars()) {
+        const Array array(shared_device(), {64, 256}, scalar, Storage::texture);
+        EXPECT_EQ(array.plan().device_bytes, array.size() * size_of(scalar)) << to_string(scalar);
+    }
 }
 
 TEST(Array, CopiesOfAHandleShareTheirCells) {

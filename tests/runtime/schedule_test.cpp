@@ -11,13 +11,19 @@ Schedule random_schedule(Random& random, Exchange exchange) {
     const auto maybe = [&](uint32_t usual, uint32_t other) { return random.percent(50) ? usual : other; };
     return {.exchange = exchange,
             .steps = exchange == Exchange::memory ? maybe(1, random.between(1U, 5U)) : random.between(1U, 5U),
-            .width = random.pick({1U, 2U, 4U, 4U, 8U}),
+            .width = random.pick({1U, 2U, 4U, 4U, 4U, 8U, 16U}),
             .height = maybe(1, random.pick({2U, 4U})),
             .lanes = random.pick({4U, 8U, 16U, 32U, 64U}),
             .rows = maybe(1, random.between(1U, 8U)),
             .strip = maybe(0, random.between(1U, 20U)),
             .unroll = maybe(1, random.between(2U, 3U)),
             .prefetch = maybe(0, random.between(1U, 2U))};
+}
+
+Site any_site(Random& random) {
+    return random_site(random, Squeeze::pages,
+                       random.pick({Storages::buffers, Storages::buffers, Storages::textures,
+                                    Storages::textures, Storages::mixed}));
 }
 
 class ForcedSchedule : public testing::TestWithParam<Exchange> {
@@ -31,9 +37,9 @@ protected:
     /// Runs each call under the first of its random schedules that is not refused.
     static void check(uint64_t count, const Profile& profile) {
         for_each_seed(count, [&](Random& random) {
-            DeviceOptions limits = random_limits(random, Squeeze::pages);
-            if (GetParam() == Exchange::subgroup) limits.limits = LimitSet::native;
-            const Trial trial(random, profile, limits);
+            Site site = any_site(random);
+            if (GetParam() == Exchange::subgroup) site.options.limits = LimitSet::native;
+            const Trial trial(random, profile, site);
             for (int attempt = 0; attempt < 30; ++attempt) {
                 if (trial.run(random_schedule(random, GetParam()))) return true;
             }
@@ -82,16 +88,16 @@ INSTANTIATE_TEST_SUITE_P(Exchange, ForcedSchedule,
 
 TEST(Schedules, FusePointwiseSteps) {
     for_each_seed(10, [](Random& random) {
-        const DeviceOptions limits = random_limits(random, Squeeze::pages);
-        const Trial trial(random, {.reaches = {0}, .scalars = all_scalars(), .phases = {1, 2}}, limits);
+        const Site site = any_site(random);
+        const Trial trial(random, {.reaches = {0}, .scalars = all_scalars(), .phases = {1, 2}}, site);
         return trial.run(Schedule{.steps = random.between(2U, 5U)});
     });
 }
 
 TEST(Schedules, EveryCandidateCanRun) {
     for_each_seed(8, [](Random& random) {
-        const DeviceOptions limits = random_limits(random, Squeeze::pages);
-        const Trial trial(random, {.reaches = {1}, .grids = {1}, .steps = {13, 24}, .terms = 3}, limits);
+        const Site site = any_site(random);
+        const Trial trial(random, {.reaches = {1}, .grids = {1}, .steps = {13, 24}, .terms = 3}, site);
         const std::vector<Schedule> candidates = trial.schedules();
         for (int i = 0; i < 2 && !candidates.empty(); ++i) {
             const Schedule schedule = random.pick(candidates);
@@ -105,7 +111,7 @@ TEST(Schedules, TuningTakesEachStepOnce) {
     for_each_seed(2, [](Random& random) {
         const Profile profile{
             .ranks = {2}, .reaches = {1}, .grids = {1}, .steps = {29}, .terms = 2, .coordinate_percent = 100};
-        const Trial trial(random, profile, paged(32768));
+        const Trial trial(random, profile, {random.pick({paged(32768), tiled()})});
         return trial.run({}, Tuning::now) && trial.run({}, Tuning::automatic);
     });
 }

@@ -15,12 +15,60 @@ constexpr const char* buffer_size = "maxBufferSize";
 constexpr const char* bindings = "maxStorageBuffersPerShaderStage";
 constexpr const char* dynamic_bindings = "maxDynamicStorageBuffersPerPipelineLayout";
 constexpr const char* workgroups = "maxComputeWorkgroupsPerDimension";
+constexpr const char* texture_side = "maxTextureDimension2D";
+constexpr const char* texture_layers = "maxTextureArrayLayers";
 
 void save_shader(std::string_view text) {
     const char* folder = std::getenv("WIDEGRID_TEST_SHADERS");
     if (folder == nullptr) return;
     std::filesystem::create_directories(folder);
     std::ofstream(fmt::format("{}/{:016x}.wgsl", folder, std::hash<std::string_view>{}(text))) << text;
+}
+
+DeviceOptions buffer_limits(Random& random, Squeeze squeeze) {
+    if (squeeze == Squeeze::none || (squeeze == Squeeze::pages && random.percent(25))) {
+        return {.limits =
+                    random.pick({LimitSet::native, LimitSet::native, LimitSet::defaults, LimitSet::compat})};
+    }
+    if (squeeze == Squeeze::pages) {
+        return random.pick<DeviceOptions>({
+            paged(4096),
+            paged(10007),
+            paged(16384, LimitSet::defaults),
+            {.limit = {{binding_size, 32768}, {buffer_size, 100000}}},
+        });
+    }
+    return random.pick<DeviceOptions>({
+        {.limit = {{buffer_size, 4096}}},
+        {.limit = {{binding_size, 8192}, {buffer_size, 20000}, {dynamic_bindings, 0}}},
+        {.limits = LimitSet::defaults, .limit = {{binding_size, 8192}, {dynamic_bindings, 1}}},
+        {.limit = {{binding_size, 16384}, {bindings, 3}}},
+        {.limits = LimitSet::compat, .limit = {{workgroups, 3}}},
+        {.limit = {{binding_size, 65536},
+                   {workgroups, 7},
+                   {"maxComputeInvocationsPerWorkgroup", 64},
+                   {"maxComputeWorkgroupStorageSize", 1024}}},
+    });
+}
+
+DeviceOptions texture_limits(Random& random, Squeeze squeeze) {
+    if (squeeze == Squeeze::none || (squeeze == Squeeze::pages && random.percent(15))) {
+        return buffer_limits(random, Squeeze::none);
+    }
+    // Few combinations, since each is a device of its own.
+    DeviceOptions options = random.pick<DeviceOptions>({
+        tiled(64, 1),
+        tiled(64, 3),
+        tiled(64, 2, LimitSet::defaults),
+        tiled(64, 4, LimitSet::compat),
+    });
+    if (squeeze == Squeeze::all) {
+        const auto [storage, sampled] =
+            random.pick<std::pair<uint64_t, uint64_t>>({{0, 0}, {0, 2}, {1, 1}, {2, 0}, {2, 2}});
+        options.limit.emplace("maxStorageTexturesPerShaderStage", storage);
+        options.limit.emplace("maxSampledTexturesPerShaderStage", sampled);
+    }
+    return options;
 }
 
 /// Releases the devices before main returns, while their driver is still loaded.
@@ -52,30 +100,29 @@ DeviceOptions paged(uint64_t binding, LimitSet limits) {
     return {.limits = limits, .limit = {{binding_size, binding}}};
 }
 
-DeviceOptions random_limits(Random& random, Squeeze squeeze) {
-    if (squeeze == Squeeze::none || (squeeze == Squeeze::pages && random.percent(25))) {
-        return {.limits =
-                    random.pick({LimitSet::native, LimitSet::native, LimitSet::defaults, LimitSet::compat})};
+DeviceOptions tiled(uint64_t side, uint64_t layers, LimitSet limits) {
+    return {.limits = limits,
+            .limit = {{texture_side, side}, {texture_layers, layers}},
+            .storage = Storage::texture};
+}
+
+std::string storages_name(const testing::TestParamInfo<Storages>& each) {
+    return std::array{"buffers", "textures", "mixed"}.at(static_cast<size_t>(each.param));
+}
+
+Storage Site::storage(Random& random) const {
+    return storages == Storages::mixed ? random.pick({Storage::buffer, Storage::texture})
+                                       : Storage::automatic;
+}
+
+Site random_site(Random& random, Squeeze squeeze, Storages storages) {
+    if (storages == Storages::buffers) return {buffer_limits(random, squeeze), storages};
+    DeviceOptions options = texture_limits(random, squeeze);
+    if (storages == Storages::mixed && squeeze != Squeeze::none && random.percent(50)) {
+        options.limit.emplace(binding_size, 10007);
     }
-    if (squeeze == Squeeze::pages) {
-        return random.pick<DeviceOptions>({
-            paged(4096),
-            paged(10007),
-            paged(16384, LimitSet::defaults),
-            {.limit = {{binding_size, 32768}, {buffer_size, 100000}}},
-        });
-    }
-    return random.pick<DeviceOptions>({
-        {.limit = {{buffer_size, 4096}}},
-        {.limit = {{binding_size, 8192}, {buffer_size, 20000}, {dynamic_bindings, 0}}},
-        {.limits = LimitSet::defaults, .limit = {{binding_size, 8192}, {dynamic_bindings, 1}}},
-        {.limit = {{binding_size, 16384}, {bindings, 3}}},
-        {.limits = LimitSet::compat, .limit = {{workgroups, 3}}},
-        {.limit = {{binding_size, 65536},
-                   {workgroups, 7},
-                   {"maxComputeInvocationsPerWorkgroup", 64},
-                   {"maxComputeWorkgroupStorageSize", 1024}}},
-    });
+    options.storage = storages == Storages::textures ? Storage::texture : Storage::automatic;
+    return {options, storages};
 }
 
 std::string describe(const DeviceOptions& options) {
@@ -83,6 +130,9 @@ std::string describe(const DeviceOptions& options) {
                        : options.limits == LimitSet::defaults ? "--limits default"
                                                               : "--limits compat";
     for (const auto& [name, value] : options.limit) text += fmt::format(" --limit {}={}", name, value);
+    if (options.storage != Storage::automatic) {
+        text += options.storage == Storage::texture ? " --storage texture" : " --storage buffer";
+    }
     return text;
 }
 

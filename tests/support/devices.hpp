@@ -1,6 +1,9 @@
 // Devices for tests: silent, with no cache on disk, and with their shaders saved for Tint.
 #pragma once
 
+#include <gtest/gtest.h>
+
+#include <array>
 #include <string>
 
 #include "support/random.hpp"
@@ -19,11 +22,39 @@ DeviceOptions paged(uint64_t binding = 4096, LimitSet limits = LimitSet::native)
 
 enum class Squeeze : uint8_t {
     none,   ///< Any of the limit sets.
-    pages,  ///< Mostly small bindings and buffers.
+    pages,  ///< Mostly small bindings, buffers and textures.
     all,    ///< Few bindings, dynamic offsets, workgroups and invocations too.
 };
 
-DeviceOptions random_limits(Random& random, Squeeze squeeze);
+/// Textures of at most `side` texels a side, as the device's storage.
+DeviceOptions tiled(uint64_t side = 64, uint64_t layers = 1, LimitSet limits = LimitSet::native);
+
+/// Where the arrays of a test live.
+enum class Storages : uint8_t {
+    buffers,
+    textures,  ///< By the device's option.
+    mixed,     ///< Each array in a storage of its own.
+};
+
+inline constexpr std::array every_storage{Storages::buffers, Storages::textures, Storages::mixed};
+
+/// Names the instances of a test over every_storage.
+std::string storages_name(const testing::TestParamInfo<Storages>& each);
+/// A test's count of draws, divided among the storages.
+constexpr uint64_t share_of(uint64_t count) {
+    return (count + every_storage.size() - 1) / every_storage.size();
+}
+
+/// A device, and the rule for the arrays on it.
+struct Site {
+    DeviceOptions options;
+    Storages storages = Storages::buffers;
+
+    /// What to ask for when making an array.
+    Storage storage(Random& random) const;
+};
+
+Site random_site(Random& random, Squeeze squeeze, Storages storages);
 
 /// As on the command line: "--limits default --limit maxBufferSize=4096".
 std::string describe(const DeviceOptions& options);

@@ -156,8 +156,8 @@ void write(Array& array, const Shape& start, const Grid& grid) {
     array.write_bytes({start, grid.shape}, pack(grid));
 }
 
-Array upload(const Device& device, const Grid& grid) {
-    Array array(device, grid.shape, grid.type);
+Array upload(const Device& device, const Grid& grid, Storage storage) {
+    Array array(device, grid.shape, grid.type, storage);
     write(array, Shape(grid.shape.size()), grid);
     return array;
 }
@@ -178,10 +178,12 @@ testing::AssertionResult holds(const Array& array, const Shape& start, const Gri
         return fmt::format("{:02x}", fmt::join(first, first + stride, " "));
     };
     return testing::AssertionFailure() << fmt::format(
-               "{} of {} cells are wrong, from {} to {}, in pages of {}. The first has the bytes {}, not {}",
+               "{} of {} cells are wrong, from {} to {}, in {} pages of {}. The first has the bytes {}, not "
+               "{}",
                wrong.size(), right.size() / stride, coordinates(expected.shape, wrong.front()),
-               coordinates(expected.shape, wrong.back()), format_shape(array.plan().page_shape), bytes(found),
-               bytes(right));
+               coordinates(expected.shape, wrong.back()),
+               array.plan().format.empty() ? "buffer" : array.plan().format,
+               format_shape(array.plan().page_shape), bytes(found), bytes(right));
 }
 
 testing::AssertionResult holds(const Array& array, const Grid& expected) {

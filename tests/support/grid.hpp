@@ -37,7 +37,7 @@ Grid random_grid(Random& random, const Shape& shape, const Type& type);
 Shape coordinates(const Shape& shape, uint64_t flat);
 
 void write(Array& array, const Shape& start, const Grid& grid);
-Array upload(const Device& device, const Grid& grid);
+Array upload(const Device& device, const Grid& grid, Storage storage = Storage::automatic);
 /// Whether the box of `array` at `start` equals `expected`. If not, names the first wrong cell.
 testing::AssertionResult holds(const Array& array, const Shape& start, const Grid& expected);
 testing::AssertionResult holds(const Array& array, const Grid& expected);

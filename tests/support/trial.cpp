@@ -29,6 +29,20 @@ std::string describe(const Model& model) {
     return text;
 }
 
+std::vector<Storage> random_storages(Random& random, const Site& site, size_t count) {
+    std::vector<Storage> storages(count);
+    for (Storage& storage : storages) storage = site.storage(random);
+    return storages;
+}
+
+std::string describe(const std::vector<Storage>& storages) {
+    std::string text;
+    for (size_t i = 0; i < storages.size(); ++i) {
+        if (storages[i] == Storage::texture) text += fmt::format(" (g{} in textures)", i);
+    }
+    return text;
+}
+
 bool mentions(const Error& error, std::string_view words) {
     return std::string_view(error.what()).find(words) != std::string_view::npos;
 }
@@ -39,11 +53,13 @@ bool names_a_minimum(const InputError& error) {
 
 }  // namespace
 
-Trial::Trial(Random& random, const Profile& profile, const DeviceOptions& limits)
+Trial::Trial(Random& random, const Profile& profile, const Site& site)
     : model_(random_model(random, profile)),
+      storages_(random_storages(random, site, model_.operands.size())),
       trace_(__FILE__, __LINE__,
-             fmt::format("{} {}\n{}", describe(model_), describe(limits), kernel_text(model_))),
-      device_(shared_device(limits)),
+             fmt::format("{} {}{}\n{}", describe(model_), describe(site.options), describe(storages_),
+                         kernel_text(model_))),
+      device_(shared_device(site.options)),
       kernel_(device_, kernel_text(model_)) {
     for (const Operand& operand : model_.operands) {
         if (operand.array == before_.size())
@@ -55,7 +71,7 @@ Trial::Trial(Random& random, const Profile& profile, const DeviceOptions& limits
 std::vector<Array> Trial::upload_all() const {
     std::vector<Array> arrays;
     arrays.reserve(before_.size());
-    for (const Grid& grid : before_) arrays.push_back(upload(device_, grid));
+    for (const Grid& grid : before_) arrays.push_back(upload(device_, grid, storages_[arrays.size()]));
     return arrays;
 }
 

@@ -14,7 +14,7 @@ namespace widegrid::test {
 
 class Trial {
 public:
-    Trial(Random& random, const Profile& profile, const DeviceOptions& limits);
+    Trial(Random& random, const Profile& profile, const Site& site);
 
     /// Runs the call on fresh arrays, and adds a test failure unless every array then is right.
     /// Returns false if the schedule or the limits were refused; every array must then be unchanged.
@@ -26,6 +26,7 @@ private:
     [[nodiscard]] std::vector<Array> upload_all() const;
 
     Model model_;
+    std::vector<Storage> storages_;  // For each operand.
     // While the trial exists, every failure shows the call.
     testing::ScopedTrace trace_;
     Device device_;
