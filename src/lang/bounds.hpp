@@ -17,6 +17,7 @@ inline constexpr uint32_t max_struct_fields = 1023;
 inline constexpr uint32_t max_function_parameters = 254;
 inline constexpr uint32_t max_switch_values = 1023;
 inline constexpr int64_t max_reach = 1 << 20;
+inline constexpr uint32_t max_table_rank = 4;
 inline constexpr uint32_t max_taps = 16384;
 inline constexpr uint32_t max_result_leaves = 1023;
 /// Statements of one function, with loops unrolled and helpers inlined.

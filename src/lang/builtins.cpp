@@ -174,7 +174,7 @@ std::string_view instead_of(std::string_view name) {
         return "read neighbours with offsets, as in a[0, 1]; widegrid uses subgroups itself where they help";
     }
     if (family("atomic"))
-        return "a kernel writes only its own cell; accum<T>, for sums over cells, is not supported yet";
+        return "declare an accum<T> parameter, and write h.add(i, v), h.min(i, v) or h.max(i, v)";
     return {};
 }
 

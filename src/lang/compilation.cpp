@@ -14,6 +14,18 @@ void Compilation::spend(uint64_t steps) {
          "@const");
 }
 
+std::optional<uint32_t>& Compilation::rank_of(uint32_t parameter) {
+    if (const auto own = own_ranks.find(parameter); own != own_ranks.end()) return own->second;
+    uses_rank = true;
+    return rank;
+}
+
+uint32_t Compilation::guess_rank(uint32_t likeliest) {
+    if (guesses_made == guesses.size()) guesses.push_back(0);
+    const std::array<uint32_t, max_table_rank> candidates{likeliest, 3 - likeliest, 3, 4};
+    return candidates.at(guesses[guesses_made++]);
+}
+
 std::string Compilation::tap(const Tap& wanted) {
     const auto [found, fresh] = tap_ids_.emplace(wanted, taps.size());
     if (fresh) taps.push_back(wanted);
@@ -23,6 +35,11 @@ std::string Compilation::tap(const Tap& wanted) {
 std::string Compilation::hole(Hole wanted) {
     holes.push_back(wanted);
     return mark(Mark::hole, holes.size() - 1);
+}
+
+std::string Compilation::lookup(const Lookup& wanted) {
+    lookups.push_back(wanted);
+    return mark(Mark::lookup, lookups.size() - 1);
 }
 
 uint32_t Compilation::declare(Declaration declaration) {

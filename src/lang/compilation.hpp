@@ -22,6 +22,7 @@ struct Instance {
     uint32_t declaration = 0;
     TypedConstant result;  ///< The type is null if it returns nothing.
     bool indexes_at_run_time = false;
+    bool accumulates = false;               ///< It takes an accum, so each call is a statement.
     std::optional<Mistake> needs_constant;  ///< Why it cannot be lowered with so few constants.
 };
 
@@ -45,13 +46,17 @@ public:
 
     std::optional<uint32_t> rank;
     std::optional<Span> rank_origin;  ///< The offsets that decided it.
-    uint32_t assumed_rank = 2;        ///< For coordinates, if nothing has decided it.
-    bool rank_was_assumed = false;
     bool uses_rank = false;
+    std::map<uint32_t, std::optional<uint32_t>>
+        own_ranks;  ///< Of the tables and accums that have their own shape.
+    /// For each rank that is needed before anything decides it, how many candidates have failed so far.
+    std::vector<uint32_t> guesses;
+    size_t guesses_made = 0;
 
     std::vector<Declaration> declarations;
     std::vector<Tap> taps;
     std::vector<Hole> holes;
+    std::vector<Lookup> lookups;
     std::map<std::vector<uint64_t>, Instance> instances;
 
     Span statement;  ///< The one being lowered.
@@ -63,8 +68,15 @@ public:
     /// Counts steps against max_work.
     void spend(uint64_t steps);
 
+    /// Of a table or an accum.
+    std::optional<uint32_t>& rank_of(uint32_t parameter);
+    /// The next of `guesses`. `likeliest` is 1 or 2.
+    uint32_t guess_rank(uint32_t likeliest);
+
     std::string tap(const Tap& wanted);
     std::string hole(Hole wanted);
+    /// The name of the function that does it.
+    std::string lookup(const Lookup& wanted);
     uint32_t declare(Declaration declaration);
 
     // spelling.cpp

@@ -45,7 +45,7 @@ void measure(Declaration& function, const std::vector<Declaration>& others, Span
     for (const Line& line : function.lines) {
         double operations = line.operations;
         for_each_mark(line.text, [&](Mark kind, uint32_t id) {
-            if (kind == Mark::tap || kind == Mark::hole) function.has_holes = true;
+            if (kind != Mark::local && kind != Mark::declaration) function.has_holes = true;
             if (kind != Mark::declaration) return;
             function.has_holes = function.has_holes || others[id].has_holes;
             function.unbounded = function.unbounded || others[id].unbounded;

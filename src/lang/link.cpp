@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <string>
 
@@ -78,6 +79,12 @@ private:
             const auto [place, fresh] = tap_numbers_.emplace(id, static_cast<uint32_t>(phase.taps.size()));
             if (fresh) phase.taps.push_back(compilation_.taps[id]);
             return {.kind = Hole::Kind::tap, .index = place->second};
+        }
+        if (kind == Mark::lookup) {
+            const Lookup& lookup = compilation_.lookups[id];
+            if (std::ranges::count(phase.lookups, lookup) == 0) phase.lookups.push_back(lookup);
+            if (!lookup.combine) return {Hole::Kind::table_read, lookup.parameter};
+            return {Hole::Kind::accumulate, lookup.parameter, static_cast<uint32_t>(*lookup.combine)};
         }
         const Hole hole = compilation_.holes[id];
         phase.uses_index = phase.uses_index || hole.kind == Hole::Kind::index;

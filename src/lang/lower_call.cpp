@@ -34,6 +34,7 @@ bool is_array(const Slot& slot) {
 
 Operand Lowering::call(const Expr& expr) {
     const Expr& callee = expr.operands[0];
+    if (callee.kind == Expr::Kind::member) return method(expr);
     const std::string_view title = callee.text;
     const Global::Kind kind =
         callee.scope == Expr::Scope::global ? shared_.file.globals[callee.target].kind : Global::Kind::alias;
@@ -120,18 +121,22 @@ Operand Lowering::call_builtin(const Builtin& builtin, Operands arguments, Span 
 
 Slot Lowering::helper_argument(const Global& helper, const Formal& formal, const Expr& given) {
     const std::string what = fmt::format("'{}' of '{}'", formal.name, helper.name);
-    if (formal.access == Access::in) {
+    if (formal.access != Access::none) {
         const TypeRef cell = type(formal.type);
         const Slot* array = array_named(given);
-        if (array == nullptr || array->access == Access::out) {
-            fail(given.span, fmt::format("{} is in<{}>, so it takes the name of an in or inout parameter",
-                                         what, to_string(cell)));
+        const std::string declared = fmt::format("{}<{}>", to_string(formal.access), to_string(cell));
+        if (array == nullptr ||
+            (array->access == Access::inout ? Access::in : array->access) != formal.access) {
+            const std::string_view other = formal.access == Access::table ? "a table" : "an accum";
+            fail(given.span, fmt::format("{} is {}, so it takes the name of {} parameter", what, declared,
+                                         formal.access == Access::in ? "an in or inout" : other));
         }
         if (array->operand.type != cell->seen) {
-            fail(given.span, fmt::format("{} is in<{}>, but '{}' is read as {}", what, to_string(cell),
-                                         given.text, to_string(array->operand.type)));
+            fail(given.span, fmt::format("{} is {}, but '{}' {} {}", what, declared, given.text,
+                                         formal.access == Access::accum ? "holds" : "is read as",
+                                         to_string(array->operand.type)));
         }
-        return {{.type = cell->seen}, Access::in, array->parameter};
+        return {{.type = cell->seen}, formal.access, array->parameter};
     }
     if (!is_open_array(formal.type)) return {expect(value(given), type(formal.type)->seen, what)};
     Operand array = constant(given, what + ", which has an open length,");
@@ -184,7 +189,7 @@ Operand Lowering::call_helper(const Expr& expr) {
         const TypedConstant& result = attempt(Keep::all)->result;
         if (result.value) return {.type = result.type, .value = result.value};
     }
-    Keep keep = std::ranges::any_of(arguments, is_array) ? Keep::integers : Keep::none;
+    Keep keep = std::ranges::count(arguments, Access::in, &Slot::access) > 0 ? Keep::integers : Keep::none;
     const Instance* instance = attempt(keep);
     while (keep != Keep::all &&
            (instance->needs_constant || shared_.declarations[instance->declaration].unbounded ||
@@ -230,7 +235,7 @@ Operand Lowering::emit_call(const Instance& instance, Operands arguments) {
     const TypeRef result = instance.result.type;
     Operand made = apply(nullptr, mark(Mark::declaration, instance.declaration), arguments);
     made.type = result;
-    if (!passed.empty()) {
+    if (!passed.empty() || instance.accumulates) {
         if (result == nullptr) emit(made.text + ';', made.operations);
         if (result != nullptr) made = named(made, "result");
         lines_.back().sets.reset();

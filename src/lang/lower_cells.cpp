@@ -10,10 +10,6 @@
 namespace widegrid::lang {
 namespace {
 
-std::string axes(uint32_t rank) {
-    return fmt::format("{} {}", rank, rank == 1 ? "axis" : "axes");
-}
-
 void commit_to_rank(Compilation& compilation, const Expr& read, bool has_components) {
     const std::string_view array = read.operands[0].text;
     const auto count = static_cast<uint32_t>(read.operands.size() - 1);
@@ -49,6 +45,9 @@ const Slot* Lowering::array_named(const Expr& expr) const {
 
 Operand Lowering::neighbour(const Expr& expr, const Slot& array) {
     const std::string_view title = expr.operands[0].text;
+    if (array.access == Access::accum) refuse_bare_use(array.access, title, expr.span);
+    if (array.access == Access::table)
+        return table_cell(array, cell_coordinates(array, title, std::span(expr.operands).subspan(1)));
     const TypeRef cell = array.operand.type;
     if (array.access == Access::out) {
         fail(expr.span, fmt::format("'{}' is out, so it has no neighbours to read", title),
@@ -71,7 +70,7 @@ Operand Lowering::neighbour(const Expr& expr, const Slot& array) {
             fail_not_constant(
                 offset.span, fmt::format("this offset of '{}' is not constant", title),
                 "offsets are relative to this cell, and may use constants, @const parameters and the "
-                "counters of constant loops; reading anywhere needs table<T>, which is not supported yet");
+                "counters of constant loops; to read anywhere, declare it table<T>");
         }
         const int64_t distance = offset.value[0].integer();
         if (distance > max_reach || distance < (is_unsigned(offset.type->base) ? 0 : -max_reach)) {
@@ -95,10 +94,7 @@ Operand Lowering::coordinates(const Expr& call) {
     if (function == "iteration") return filled(Hole::Kind::iteration, 1);
     if (function == "index64") return filled(Hole::Kind::index64, 2);
     shared_.uses_rank = true;
-    if (!shared_.rank) {
-        shared_.rank = shared_.assumed_rank;
-        shared_.rank_was_assumed = true;
-    }
+    if (!shared_.rank) shared_.rank = shared_.guess_rank(2);
     const uint32_t rank = *shared_.rank;
     if (rank < 1 || rank > 4) {
         fail(call.span, fmt::format("{}() needs 1 to 4 axes, but the arrays have {}", function, rank),
@@ -120,8 +116,12 @@ Operand Lowering::read(TypeRef result, Leaves leaves) {
     }
     const Tap& tap = leaves.first;
     Operand carried{.type = result};
-    carried.text =
-        leaves.of_value ? shared_.hole({Hole::Kind::value, tap.parameter, tap.leaf}) : shared_.tap(tap);
+    if (leaves.local) {
+        carried.text = fmt::format("{}.leaf{}", mark(Mark::local, *leaves.local), tap.leaf);
+    } else {
+        carried.text =
+            leaves.of_value ? shared_.hole({Hole::Kind::value, tap.parameter, tap.leaf}) : shared_.tap(tap);
+    }
     if (result->base == Base::boolean) carried.text = fmt::format("({} != 0u)", carried.text);
     return is_64_bit(result->base) ? from_words(std::move(carried), result->base) : carried;
 }

@@ -51,7 +51,11 @@ Operand Lowering::condition(const Expr& expr) {
 }
 
 Operand Lowering::name(const Expr& expr) {
-    if (expr.scope == Expr::Scope::local && expr.operands.empty()) return slots_[expr.target].operand;
+    if (expr.scope == Expr::Scope::local && expr.operands.empty()) {
+        const Slot& slot = slots_[expr.target];
+        if (is_lookup(slot.access)) refuse_bare_use(slot.access, expr.text, expr.span);
+        return slot.operand;
+    }
     bool function =
         expr.text != "array" && !named_types().contains(expr.text) && generic_shape(expr.text) == nullptr;
     if (expr.scope == Expr::Scope::global) {
@@ -126,7 +130,7 @@ Operand Lowering::index(const Expr& expr) {
     if (expr.operands.size() != 2) {
         fail(expr.span,
              fmt::format("{} takes one index, not {}", to_string(whole.type), expr.operands.size() - 1),
-             "write a[i][j]; only in<T> and inout<T> parameters take several offsets");
+             "write a[i][j]; only in<T>, inout<T> and table<T> parameters take several");
     }
     const Operand at = value(expr.operands[1]);
     if (!at.type->is(TypeKind::scalar) || !is_integer(at.type->base) || is_64_bit(at.type->base)) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "lang/lowering.hpp"
+#include "layout/texel_formats.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -92,6 +93,7 @@ Operand Lowering::new_variable(std::string_view name, TypeRef held) {
 
 void Lowering::declare(const Stmt& stmt) {
     Operand& slot = slots_[stmt.slot].operand;
+    if (stmt.kind == Stmt::Kind::let) slots_[stmt.slot].let = &stmt;
     Operand first;
     if (stmt.value) {
         first = initial_value(stmt.type, *stmt.value, stmt.name);
@@ -134,6 +136,14 @@ void Lowering::check_not_read_only(const Expr& target) const {
     const Expr& root = root_of(target);
     const Slot* array = array_named(root);
     if (array == nullptr) return;
+    if (array->access == Access::table) {
+        fail(target.span, fmt::format("'{}' is a table, so it cannot be written", root.text),
+             "declare it out<T> to write this cell, or accum<T> to add to any cell");
+    }
+    if (array->access == Access::accum) {
+        fail(target.span, fmt::format("'{}' is an accum, so it cannot be assigned", root.text),
+             fmt::format("write {0}.add(i, v), {0}.min(i, v) or {0}.max(i, v)", root.text));
+    }
     if (array->access == Access::in) {
         fail(target.span, fmt::format("'{}' is in, so it cannot be written", root.text),
              function_->kind == Global::Kind::kernel
@@ -188,7 +198,16 @@ void Lowering::assign(const Stmt& stmt) {
     } else {
         stored = value(*stmt.value);
     }
-    if (!converts(stored.type, target.type)) refuse_store(target, stored);
+    if (!converts(stored.type, target.type)) {
+        Mistake mistake = wrong_store(target, stored);
+        const Expr& given = *stmt.value;
+        if (given.scope == Expr::Scope::local && slots_[given.target].let != nullptr) {
+            const Slot& source = slots_[given.target];
+            mistake.notes.emplace_back(source.let->span, fmt::format("'{}' is {} from here", given.text,
+                                                                     to_string(source.operand.type)));
+        }
+        throw std::move(mistake);
+    }
     store(target, with_base(std::move(stored), target.type->base));
 }
 
@@ -213,17 +232,17 @@ void Lowering::store(const Operand& target, const Operand& stored) {
     lines_.back().folded = static_cast<bool>(variable.known);
 }
 
-void Lowering::refuse_store(const Operand& target, const Operand& stored) {
+Mistake Lowering::wrong_store(const Operand& target, const Operand& stored) {
     const Variable& variable = *target.variable;
     const std::string given = to_string(stored.type);
     std::string help = conversion_help(stored.type, target.type);
     if (variable.parameter == nullptr || target.type != variable.type) {
-        fail(stored.span,
-             fmt::format("cannot store {} in a place that holds {}", given, to_string(target.type)),
-             std::move(help));
+        return {stored.span,
+                fmt::format("cannot store {} in a place that holds {}", given, to_string(target.type)),
+                std::move(help)};
     }
     const TypeRef cell = variable.declared;
-    const char* access = variable.parameter->access == Access::out ? "out" : "inout";
+    const std::string_view access = to_string(variable.parameter->access);
     if (cell->base == Base::u8 && converts(stored.type, shared_.types.with_base(cell, Base::f32))) {
         help += fmt::format(", or declare {}<{}> to store values from 0 to 1", access,
                             to_string(shared_.types.with_base(cell, Base::unorm8)));
@@ -231,9 +250,14 @@ void Lowering::refuse_store(const Operand& target, const Operand& stored) {
         help += fmt::format(", or declare {}<{}>", access, given);
     }
     const std::string written = cell == cell->seen ? "" : ", which is written as " + to_string(cell->seen);
-    fail(stored.span,
-         fmt::format("'{}' holds {}{}, not {}", variable.parameter->name, to_string(cell), written, given),
-         std::move(help));
+    // Scalars are packed four to a texel, so only a vector has a format of its own.
+    const TexelFormat* format = cell->is(TypeKind::vector)
+                                    ? find_texel_format(static_cast<Scalar>(cell->base), cell->count)
+                                    : nullptr;
+    return {stored.span,
+            fmt::format("'{}' holds {}{}{}, not {}", variable.parameter->name, to_string(cell),
+                        format != nullptr ? fmt::format(" ({})", format->name) : "", written, given),
+            std::move(help)};
 }
 
 void Lowering::finish(const Stmt& stmt) {

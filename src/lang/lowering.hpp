@@ -26,6 +26,8 @@ using Operands = std::vector<Operand>;
 
 /// Whether a type is written `array<T>`.
 bool is_open_array(const Expr& type);
+/// For a table or an accum that is used as a value.
+[[noreturn]] void refuse_bare_use(Access access, std::string_view title, Span where);
 
 class Lowering {
 public:
@@ -90,7 +92,6 @@ private:
     Operand load(Operand operand);
     Operand with_base(Operand operand, Base base);
     Operand concretised(Operand operand);
-    [[nodiscard]] std::string conversion_help(TypeRef from, TypeRef to) const;
 
     // lower_expression.cpp
     Operand expression(const Expr& expr);
@@ -135,6 +136,15 @@ private:
     Operand read(TypeRef result, Leaves leaves);
     void list_results(const Operand& operand, Operands& list);
 
+    // lower_lookup.cpp
+    Operand method(const Expr& call);
+    Operands cell_coordinates(const Slot& array, std::string_view title, std::span<const Expr> given);
+    Operand look_up(Lookup lookup, const Operands& at, const Operands& more);
+    Operand table_cell(const Slot& table, const Operands& at);
+    Operand sample(const Expr& call, const Slot& table, std::string_view title);
+    Operand interpolate(TypeRef result, Operands corners, const Operands& shares);
+    void accumulate(const Expr& call, const Slot& accum, std::string_view title, Combine combine);
+
     // lower_wide.cpp
     Operand from_words(Operand words, Base base);
     Operand to_words(Operand number);
@@ -153,7 +163,7 @@ private:
     Operand place(const Expr& target);
     void assign(const Stmt& stmt);
     void store(const Operand& target, const Operand& stored);
-    [[noreturn]] void refuse_store(const Operand& target, const Operand& stored);
+    Mistake wrong_store(const Operand& target, const Operand& stored);
     void finish(const Stmt& stmt);
 
     // lower_flow.cpp

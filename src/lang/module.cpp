@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "lang/bounds.hpp"
 #include "lang/lowering.hpp"
 #include "lang/parameters.hpp"
@@ -32,13 +30,27 @@ struct Module::Parsed {
     }
 
     Program lower(const Specialisation& request, Compilation& compilation) const {
+        const std::vector<Parameter>& parameters = interface.parameters;
+        for (uint32_t i = 0; i < parameters.size(); ++i) {
+            if (!parameters[i].table && !parameters[i].accum) continue;
+            if (const auto given = request.ranks.find(parameters[i].name); given != request.ranks.end()) {
+                compilation.own_ranks[i] = given->second;
+            } else if (!parameters[i].cellwise) {
+                compilation.own_ranks[i] = std::nullopt;
+            }
+        }
         std::vector<Entry> entries;
         for (const Interface::Kernel& kernel : interface.kernels) {
             std::vector<Slot> arguments =
-                bind_constants(kernel, interface.parameters, request.constants, compilation.types);
+                bind_constants(kernel, parameters, request.constants, compilation.types);
             entries.push_back(Lowering(compilation).kernel(*kernel.function, std::move(arguments)));
         }
-        return link(compilation, entries);
+        Program program = link(compilation, entries);
+        for (uint32_t i = 0; i < parameters.size(); ++i) {
+            const bool lookup = parameters[i].table || parameters[i].accum;
+            program.ranks.push_back(lookup ? compilation.rank_of(i).value_or(1) : 0);
+        }
+        return program;
     }
 };
 
@@ -63,19 +75,21 @@ const std::vector<Parameter>& Module::parameters() const {
 }
 
 Program Module::specialise(const Specialisation& request) const {
-    // With no rank given, coordinates take each of these in turn. The attempt that got furthest names the
-    // mistake.
-    constexpr std::array<uint32_t, 4> ranks{2, 1, 3, 4};
+    // Ranks that are neither given nor evident take each value in turn. The attempt that got furthest names
+    // the mistake.
+    constexpr uint32_t most_attempts = 256;
+    std::vector<uint32_t> guesses;
+    uint64_t all_work = 0;
     std::optional<Mistake> best;
     uint64_t best_work = 0;
     Features native;
-    for (size_t attempt = 0;;) {
+    for (uint32_t attempts = 0;;) {
         Compilation compilation(parsed_->file, parsed_->globals, parsed_->types);
         compilation.available = request.features;
         compilation.available.int64 = request.features.int64 || request.features.float64;
         compilation.native = native;
         compilation.rank = request.rank;
-        compilation.assumed_rank = ranks.at(attempt);
+        compilation.guesses = guesses;
         try {
             return parsed_->lower(request, compilation);
         } catch (const NeedsNative& need) {
@@ -85,9 +99,12 @@ Program Module::specialise(const Specialisation& request) const {
                 best = mistake;
                 best_work = compilation.work;
             }
-            if (!compilation.rank_was_assumed || compilation.work > max_work || ++attempt == ranks.size()) {
+            all_work += compilation.work;
+            guesses = compilation.guesses;
+            guesses.resize(compilation.guesses_made);
+            while (!guesses.empty() && ++guesses.back() == max_table_rank) guesses.pop_back();
+            if (guesses.empty() || all_work > max_work || ++attempts == most_attempts)
                 throw parsed_->source.explain(*best);
-            }
         }
     }
 }

@@ -29,6 +29,7 @@ struct Variable {
 struct Leaves {
     Tap first;
     bool of_value = false;
+    std::optional<uint32_t> local;  ///< For a table's cell: what holds the result of the read.
 };
 
 /// Tightest first.
@@ -59,7 +60,8 @@ struct Operand {
 struct Slot {
     Operand operand;
     Access access = Access::none;
-    uint32_t parameter = 0;  ///< For an array: into Module::parameters().
+    uint32_t parameter = 0;     ///< For an array: into Module::parameters().
+    const Stmt* let = nullptr;  ///< Its declaration, if that is a `let`.
 };
 
 }  // namespace widegrid::lang

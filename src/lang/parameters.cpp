@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "lang/bounds.hpp"
 #include "lang/lowering.hpp"
 #include "layout/cast.hpp"
 #include "layout/suggest.hpp"
@@ -60,7 +61,7 @@ Value checked_value(const Operand& operand, const Type& type, std::string_view w
     return value;
 }
 
-Boundary read_boundary(const Attribute& attribute, const Type& cell, Lowering& lowering) {
+Boundary read_boundary(const Attribute& attribute, const Parameter& array, Lowering& lowering) {
     Boundary boundary{std::vector<Mode>{}};
     for (const Expr& argument : attribute.arguments) {
         const bool is_name = argument.kind == Expr::Kind::name;
@@ -76,12 +77,13 @@ Boundary read_boundary(const Attribute& attribute, const Type& cell, Lowering& l
             fail(argument.span, "a boundary's value comes last, and needs the mode 'constant'",
                  "write @boundary(constant, 1)");
         } else {
-            boundary.fill = checked_value(lowering.constant(argument, "a boundary's value"), cell,
+            boundary.fill = checked_value(lowering.constant(argument, "a boundary's value"), array.type,
                                           "the boundary's value");
         }
     }
-    if (boundary.modes.empty() || boundary.modes.size() > 3) {
-        fail(attribute.span, "@boundary takes one mode, or one for each of up to 3 axes");
+    const uint32_t most = array.cellwise ? 3 : max_table_rank;
+    if (boundary.modes.empty() || boundary.modes.size() > most) {
+        fail(attribute.span, fmt::format("@boundary takes one mode, or one for each of up to {} axes", most));
     }
     return boundary;
 }
@@ -97,19 +99,28 @@ void check_name(const Formal& formal) {
     }
 }
 
+void check_accum(TypeRef cell, Span where) {
+    const bool scalar = cell->is(TypeKind::scalar);
+    if (scalar && (cell->base == Base::u32 || cell->base == Base::i32 || cell->base == Base::f32)) return;
+    fail(where, fmt::format("an accum holds u32, i32 or f32, not {}", to_string(cell)),
+         scalar ? "" : "make the components an axis of the array, or use one accum for each");
+}
+
 std::pair<Parameter, TypeRef> read_parameter(const Formal& formal, Compilation& compilation) {
     check_name(formal);
     Lowering lowering(compilation);
     const bool grid = formal.access != Access::none;
     Parameter parameter{.name = std::string(formal.name),
                         .kind = grid ? Parameter::Kind::array : Parameter::Kind::value,
-                        .cellwise = grid,
+                        .cellwise = grid && !is_lookup(formal.access),
+                        .table = formal.access == Access::table,
+                        .accum = formal.access == Access::accum,
                         .input = grid && formal.access != Access::out,
-                        .output = grid && formal.access != Access::in};
+                        .output = grid && formal.access != Access::in && formal.access != Access::table};
     for (const Attribute& attribute : formal.attributes) {
         if ((attribute.name == "boundary") != grid) {
-            fail(attribute.span, grid ? "an in, out or inout parameter cannot be @const"
-                                      : "only an in or inout parameter has a boundary");
+            fail(attribute.span,
+                 grid ? "an array parameter cannot be @const" : "only an array parameter has a boundary");
         }
         if (std::ranges::count(formal.attributes, attribute.name, &Attribute::name) > 1) {
             fail(attribute.span, fmt::format("@{} is given twice", attribute.name));
@@ -121,10 +132,11 @@ std::pair<Parameter, TypeRef> read_parameter(const Formal& formal, Compilation& 
     const TypeRef declared = lowering.type(parameter.open ? formal.type.operands[0] : formal.type);
     compilation.spend(declared->leaves);
     parameter.type = stored_type(declared, formal.type.span);
+    if (parameter.accum) check_accum(declared, formal.type.span);
     if (grid && !formal.attributes.empty())
-        parameter.boundary = read_boundary(formal.attributes[0], parameter.type, lowering);
+        parameter.boundary = read_boundary(formal.attributes[0], parameter, lowering);
     if (formal.default_value) {
-        if (grid) fail(formal.default_value->span, "an in, out or inout parameter cannot have a default");
+        if (grid) fail(formal.default_value->span, "an array parameter cannot have a default");
         const std::string what = fmt::format("the default of '{}'", formal.name);
         const Operand given = lowering.constant(*formal.default_value, what);
         const TypeRef whole =
@@ -155,6 +167,9 @@ void merge(Parameter& first, Span first_span, const Parameter& next, Span where)
     if (first.boundary && next.boundary && first.boundary != next.boundary) differ("has another boundary");
     if (!first.default_value) first.default_value = next.default_value;
     if (!first.boundary) first.boundary = next.boundary;
+    first.cellwise = first.cellwise || next.cellwise;
+    first.table = first.table || next.table;
+    first.accum = first.accum || next.accum;
     first.output = first.output || next.output;
 }
 
@@ -190,6 +205,11 @@ Interface read_interface(Compilation& compilation) {
         throw Mistake(
             std::nullopt, "there is no @kernel function",
             "mark the function to run, as in @kernel fn double(a: in<f32>, b: out<f32>) { b = 2.0 * a; }");
+    }
+    if (std::ranges::none_of(result.parameters, &Parameter::cellwise)) {
+        const Global& function = *result.kernels.front().function;
+        fail(function.span, fmt::format("'{}' has no cells to run on", function.name),
+             "tables and accums have shapes of their own; add a parameter of type in<T>, out<T> or inout<T>");
     }
     return result;
 }

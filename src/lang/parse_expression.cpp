@@ -166,8 +166,11 @@ Expr Parser::unary() {
                 result = wrap(Expr::Kind::member, std::move(result));
                 result.text = identifier("a field's name").text;
                 if (at("(")) {
-                    fail(since(start), fmt::format("there is no method '{}'", result.text),
-                         "functions are called as f(x), and the arrays' shape is shape()");
+                    result.span = since(start);
+                    take();
+                    nest();
+                    result = wrap(Expr::Kind::call, std::move(result));
+                    arguments(result.operands, ")");
                 }
             } else {
                 take();

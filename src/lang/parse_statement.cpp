@@ -171,19 +171,16 @@ Formal Parser::formal() {
     result.span = name.span;
     expect(":");
     result.type = type();
-    if ((result.type.text == "table" || result.type.text == "accum") && !result.type.operands.empty()) {
-        fail(result.type.span, fmt::format("{}<T> is not supported yet", result.type.text));
-    }
-    for (const auto& [word, access] :
-         {std::pair{"in", Access::in}, {"out", Access::out}, {"inout", Access::inout}}) {
-        if (result.type.text != word) continue;
+    // Without brackets, these two may be the user's own types.
+    const Access access = find_access(result.type.text);
+    if (access != Access::none && !(is_lookup(access) && result.type.operands.empty())) {
         if (result.type.operands.size() != 1) {
-            fail(result.type.span, fmt::format("'{0}' takes the type of a cell, as in {0}<f32>", word));
+            fail(result.type.span,
+                 fmt::format("'{0}' takes the type of a cell, as in {0}<f32>", result.type.text));
         }
         result.access = access;
         Expr cell = std::move(result.type.operands.front());
         result.type = std::move(cell);
-        break;
     }
     if (accept("=")) result.default_value = expression();
     return result;

@@ -86,8 +86,10 @@ private:
     }
 
     [[noreturn]] void unknown(const Expr& name, std::string_view what) const {
-        if (what == "type" && (name.text == "in" || name.text == "out" || name.text == "inout")) {
-            fail(name.span, fmt::format("{}<T> can only be the type of a parameter", name.text));
+        if (what == "type" && find_access(name.text) != Access::none) {
+            fail(name.span, name.operands.empty()
+                                ? fmt::format("'{0}' takes the type of a cell, as in {0}<f32>", name.text)
+                                : fmt::format("{}<T> can only be the type of a parameter", name.text));
         } else if (const std::string_view help = instead_of(name.text); !help.empty() && what != "name") {
             fail(name.span, fmt::format("a kernel cannot use '{}'", name.text), std::string(help));
         }
@@ -103,7 +105,8 @@ private:
             for (const Builtin& builtin : builtins()) candidates.emplace_back(builtin.name);
             candidates.insert(candidates.end(), special_names().begin(), special_names().end());
         }
-        if (what == "type") candidates.insert(candidates.end(), {"in", "out", "inout", "array"});
+        if (what == "type")
+            candidates.insert(candidates.end(), {"in", "out", "inout", "table", "accum", "array"});
         if (what != "name") {
             for (const auto& entry : named_types()) candidates.push_back(entry.first);
         }

@@ -27,6 +27,10 @@ std::string count_of(uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string axes(uint32_t rank) {
+    return fmt::format("{} {}", rank, rank == 1 ? "axis" : "axes");
+}
+
 Character first_character(std::string_view text) {
     constexpr Character invalid{0xFFFD, 1};
     const auto lead = static_cast<unsigned char>(text.front());

@@ -34,6 +34,8 @@ struct Mistake : std::exception {
 
 /// "1 offset", "2 offsets".
 std::string count_of(uint64_t count, std::string_view noun);
+/// "1 axis", "2 axes".
+std::string axes(uint32_t rank);
 
 struct Character {
     char32_t code = 0;  ///< U+FFFD for a byte that is not UTF-8.

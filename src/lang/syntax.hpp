@@ -1,6 +1,7 @@
 // The syntax tree of a kernel file. Its text points into the source. `resolve` fills the fields marked so.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -17,7 +18,7 @@ struct Expr {
     enum class Kind : uint8_t {
         literal,
         name,    ///< `text<operands>`
-        call,    ///< `operands[0](operands[1], ...)`
+        call,    ///< `operands[0](operands[1], ...)`, where `operands[0]` is a member for a method
         member,  ///< `operands[0].text`
         index,   ///< `operands[0][operands[1], ...]`
         unary,   ///< `ops[0] operands[0]`
@@ -94,7 +95,26 @@ struct Attribute {
     std::vector<Expr> arguments;
 };
 
-enum class Access : uint8_t { none, in, out, inout };
+enum class Access : uint8_t { none, in, out, inout, table, accum };
+
+/// The name of the parameter's type, such as "inout".
+inline std::string_view to_string(Access access) {
+    constexpr std::array<std::string_view, 6> words{"", "in", "out", "inout", "table", "accum"};
+    return words.at(static_cast<size_t>(access));
+}
+
+/// Access::none for any other word.
+inline Access find_access(std::string_view word) {
+    for (const Access access : {Access::in, Access::out, Access::inout, Access::table, Access::accum}) {
+        if (to_string(access) == word) return access;
+    }
+    return Access::none;
+}
+
+/// Whether the array is reached by coordinates, and not relative to the cell.
+inline bool is_lookup(Access access) {
+    return access == Access::table || access == Access::accum;
+}
 
 /// A function's parameter, or a struct's field.
 struct Formal {

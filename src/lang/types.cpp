@@ -205,6 +205,21 @@ std::string to_string(TypeRef type) {
     return type->name;
 }
 
+std::string conversion_help(TypeRef from, TypeRef to) {
+    if (from->is(TypeKind::pointer) && from->element == to) return "read through the pointer with '*'";
+    if (to->is(TypeKind::pointer) && to->element == from) return "take the variable's address with '&'";
+    if (!from->scalar_or_vector() || !to->scalar_or_vector()) return {};
+    std::string constructor = to_string(to);
+    if (to->count > 1 && (to->base == Base::f32 || to->base == Base::i32 || to->base == Base::u32)) {
+        constructor = fmt::format("vec{}{}", to->count, to_string(to->element).front());
+    }
+    if (from->count == to->count) return fmt::format("convert with {}(...)", constructor);
+    if (from->count == 1) return fmt::format("{}(...) repeats one value in every component", constructor);
+    if (from->count < to->count)
+        return fmt::format("add the missing components with {}(..., ...)", constructor);
+    return fmt::format("choose among the components, as with .{}", std::string_view("xyzw", to->count));
+}
+
 Type stored_type(TypeRef type, Span where) {
     if (type->leaves > Type::max_leaves) {
         fail(where,

@@ -101,6 +101,8 @@ private:
 
 /// Whether a value of one type is accepted where the other is expected.
 bool converts(TypeRef from, TypeRef to);
+/// Advice on turning one into the other, or nothing.
+std::string conversion_help(TypeRef from, TypeRef to);
 /// As a user would write it. Abstract types are named by what they become.
 std::string to_string(TypeRef type);
 /// The type as a cell or an argument. Fails for one that cannot be.

@@ -47,8 +47,8 @@ inline std::string taps(std::string_view source, const Specialisation& request =
 
 /// The whole program, with each hole in braces.
 inline std::string wgsl(std::string_view source, const Specialisation& request = {}) {
-    constexpr std::array<std::string_view, 8> kinds{"",        "",          "index", "shape",
-                                                    "index64", "iteration", "cell",  "result"};
+    constexpr std::array<std::string_view, 11> kinds{
+        "", "", "index", "shape", "index64", "iteration", "cell", "result", "read", "shape", "accumulate"};
     const Module module(source, "k.wgsl");
     const Program program = module.specialise(request);
     std::string text;
@@ -62,6 +62,8 @@ inline std::string wgsl(std::string_view source, const Specialisation& request =
             if (hole.kind == Hole::Kind::tap) name = show(module, program, phase.taps.at(hole.index));
             if (hole.kind == Hole::Kind::value)
                 name = fmt::format("{}.{}", module.parameters().at(hole.index).name, hole.leaf);
+            if (hole.kind == Hole::Kind::accumulate) name = std::array{"add", "min", "max"}.at(hole.leaf);
+            if (hole.kind >= Hole::Kind::table_read) name += ' ' + module.parameters().at(hole.index).name;
             text += '{' + name + '}';
         }
     }
