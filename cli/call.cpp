@@ -16,6 +16,8 @@ namespace {
 
 // Well past the front end's own limit. It stops an array that was given in the kernel's place.
 constexpr size_t max_kernel_bytes = size_t{16} << 20;
+// The most steps of --until without --steps.
+constexpr uint64_t default_cap = 1'000'000;
 
 const Parameter& find_parameter(const Kernel& kernel, const std::string& name, bool arrays_only,
                                 std::string_view where) {
@@ -62,6 +64,23 @@ void add_boundaries(Call& call, const std::vector<std::string>& boundaries) {
     }
 }
 
+void add_steps(Call& call, const CallFlags& flags) {
+    RunOptions& options = call.options;
+    if (flags.until) {
+        options.until = Until::parse(*flags.until);
+        const Parameter& watched = call.array(options.until->accum, "--until");
+        if (!watched.accum)
+            throw InputError(fmt::format("--until watches an accum, not {}", declaration(watched)));
+        options.steps = default_cap;
+    }
+    if (flags.steps) options.steps = parse_count(*flags.steps, "--steps");
+    if (flags.every) {
+        if (!flags.until) throw InputError("--every says how often to test --until, which is not given");
+        options.every = parse_count(*flags.every, "--every");
+        if (options.every == 0) throw InputError("--every must be at least 1");
+    }
+}
+
 // A default of type f32 arrives widened, and would print as 0.20000000298023224.
 Value with_short_floats(Value::Data data) {
     if (const auto* real = std::get_if<double>(&data);
@@ -80,10 +99,10 @@ Value with_short_floats(Value::Data data) {
 
 Call::Call(const Device& device, const CallFlags& flags)
     : kernel(device, io::read_text(flags.kernel, max_kernel_bytes, "a kernel file"), flags.kernel),
-      options{.steps = parse_count(flags.steps, "--steps"),
-              .first_step = parse_count(flags.first_step, "--first-step")} {
+      options{.first_step = parse_count(flags.first_step, "--first-step")} {
     add_arguments(*this, flags.arguments);
     add_boundaries(*this, flags.boundaries);
+    add_steps(*this, flags);
     if (flags.schedule) options.schedule = Schedule::parse(*flags.schedule);
 }
 
@@ -91,9 +110,14 @@ const Parameter& Call::array(const std::string& name, std::string_view where) co
     return find_parameter(kernel, name, true, fmt::format("{}: ", where));
 }
 
+bool Call::watches(const Parameter& parameter) const {
+    return options.until && options.until->accum == parameter.name;
+}
+
 std::string_view role(const Parameter& parameter) {
     if (parameter.kind == Parameter::Kind::value) return "value";
     if (parameter.kind == Parameter::Kind::constant) return "const";
+    if (!parameter.cellwise) return parameter.accum ? "accum" : "table";
     if (!parameter.output) return "in";
     return parameter.input ? "inout" : "out";
 }

@@ -16,6 +16,8 @@ struct Call {
 
     /// Throws InputError, which starts with `where`, unless the kernel has an array of this name.
     [[nodiscard]] const Parameter& array(const std::string& name, std::string_view where) const;
+    /// Whether this is the accum of --until.
+    [[nodiscard]] bool watches(const Parameter& parameter) const;
 
     Kernel kernel;
     Arguments values;
@@ -27,7 +29,7 @@ struct Call {
 std::string declaration(const Parameter& parameter);
 std::optional<std::string> default_text(const Parameter& parameter);
 std::string type_text(const Parameter& parameter);
-/// "in", "out", "inout", "value" or "const".
+/// "in", "out", "inout", "table", "accum", "value" or "const".
 std::string_view role(const Parameter& parameter);
 
 }  // namespace widegrid::cli

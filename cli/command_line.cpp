@@ -25,6 +25,8 @@ constexpr const char* run_footer = R"(Examples:
   widegrid run heat.wgsl u=plate.npy alpha=0.1 --steps 1000 --boundary constant:0 -o u=result.npy
   widegrid run hillshade.wgsl elevation=dem.npz:elevation -o shade.npy
   widegrid run fill.wgsl --shape 20000x30000 -o b=b.npy
+  widegrid run histogram.wgsl a=plate.npy high=100 --shape counts=256 -o counts.npy
+  widegrid run jacobi.wgsl source=charge.npy --shape u=512x512 --until 'res<1e-6' -o u.npy
 
 Arrays are read from FILE.npy or FILE.npz:KEY, and written to FILE.npy.
 Values are written as 0.1, true, 1,2,3, [[1,2],[3,4]] or {mass: 2, position: [0,1]}.
@@ -44,6 +46,7 @@ constexpr const char* devices_footer = R"(Examples:
 
 constexpr const char* bench_footer = R"(Examples:
   widegrid bench
+  widegrid bench storage
   widegrid bench --small --limits default --json)";
 
 // An option that takes one value each time, so that it does not swallow the NAME=VALUE arguments after it.
@@ -67,7 +70,8 @@ void add_common(CLI::App& app, CommonFlags& flags) {
                "The adapter's best limits (native, if not given), or exactly what WebGPU guarantees");
     add_repeated(app, "--limit", flags.limit, "NAME=VALUE",
                  "Lower one limit, by its WebGPU name; may repeat");
-    add_single(app, "--storage", flags.storage, "auto|buffer", "Where cells live");
+    add_single(app, "--storage", flags.storage, "auto|buffer|texture",
+               "Where cells live (auto: as 'widegrid bench storage' measured)");
     add_single(app, "--memory", flags.memory, "SIZE", "The most device memory to use, such as 2GiB");
     add_single(app, "--adapter", flags.adapter, "TEXT",
                "Part of an adapter's name, driver, backend or kind, or its number");
@@ -82,7 +86,10 @@ void add_schedule(CLI::App& app, std::optional<std::string>& schedule) {
 void add_call(CLI::App& app, CallFlags& flags, const std::string& arguments_help) {
     add_single(app, "kernel", flags.kernel, "FILE", "WGSL with @kernel functions")->required();
     app.add_option("arguments", flags.arguments, arguments_help)->option_text("NAME=VALUE");
-    add_single(app, "--steps", flags.steps, "N", "Steps to run (1)");
+    add_single(app, "--steps", flags.steps, "N", "Steps to run (1); with --until, the most (1000000)");
+    add_single(app, "--until", flags.until, "CONDITION",
+               "Stop once a one-cell accum meets it, as in 'res<1e-6'");
+    add_single(app, "--every", flags.every, "N", "Steps between two tests of --until (100)");
     add_single(app, "--first-step", flags.first_step, "N", "What iteration() gives in the first step (0)");
     add_repeated(app, "--boundary", flags.boundaries, "[NAME=]MODE",
                  "What lies past the edge: one mode, or one per axis with commas; may repeat");
@@ -93,7 +100,8 @@ CLI::App& add_run(CLI::App& app, RunFlags& flags) {
     CLI::App& run = *app.add_subcommand("run", "Run a kernel on arrays in files")->footer(run_footer);
     add_repeated(run, "-o,--output", flags.outputs, "[NAME=]FILE",
                  "Save an array; NAME is optional if the kernel writes only one; may repeat");
-    add_repeated(run, "--shape", flags.shapes, "[NAME=]AxB", "The shape of arrays that no file gives");
+    add_repeated(run, "--shape", flags.shapes, "[NAME=]AxB",
+                 "The shape of arrays that no file gives; a table or accum needs its NAME");
     add_call(run, flags.call, "A file for each input array, and the values of other parameters");
     add_single(run, "--tune", flags.tune, "auto|never|now",
                "When to time other schedules (auto: on long runs)");

@@ -23,7 +23,9 @@ struct CallFlags {
     std::string kernel;
     std::vector<std::string> arguments;
     std::vector<std::string> boundaries;
-    std::string steps = "1";
+    std::optional<std::string> steps;
+    std::optional<std::string> until;
+    std::optional<std::string> every;
     std::string first_step = "0";
     std::optional<std::string> schedule;
 };

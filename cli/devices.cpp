@@ -11,8 +11,9 @@
 namespace widegrid::cli {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, bool Features::*>, 3> feature_names{{
+constexpr std::array<std::pair<std::string_view, bool Features::*>, 4> feature_names{{
     {"subgroups", &Features::subgroups},
+    {"texel_formats", &Features::texel_formats},
     {"int64", &Features::int64},
     {"float64", &Features::float64},
 }};

@@ -72,8 +72,9 @@ DeviceOptions device_options(const CommonFlags& flags) {
         .limits = choose<LimitSet>(
             "--limits", flags.limits,
             {{"native", LimitSet::native}, {"default", LimitSet::defaults}, {"compat", LimitSet::compat}}),
-        .storage = choose<Storage>("--storage", flags.storage,
-                                   {{"auto", Storage::automatic}, {"buffer", Storage::buffer}}),
+        .storage = choose<Storage>(
+            "--storage", flags.storage,
+            {{"auto", Storage::automatic}, {"buffer", Storage::buffer}, {"texture", Storage::texture}}),
         .adapter = flags.adapter,
         .on_note = [](std::string_view line) { print_note(fmt::format("widegrid: {}", line)); },
     };

@@ -16,6 +16,7 @@ int plan_command(const CommonFlags& common, const PlanFlags& flags) {
 
     if (common.json) {
         Json json = plan_json(plan);
+        json["reason"] = plan.reason;
         json["adapter"] = device.adapter().name;
         if (options.memory != 0) json["fits_memory"] = fits;
         print_json(json);
@@ -27,7 +28,10 @@ int plan_command(const CommonFlags& common, const PlanFlags& flags) {
     fmt::print("limit    {}\n", plan.limit.empty() ? "none binds" : binding_limit_text(plan));
     fmt::print("pages    {} of {} cells, {} each\n", plan.pages, format_shape(plan.page_shape),
                format_bytes(plan.page_bytes));
-    fmt::print("storage  {} in {}\n", format_bytes(plan.device_bytes), counted(plan.allocations, "buffer"));
+    fmt::print("storage  {} in {}{}\n", format_bytes(plan.device_bytes),
+               counted(plan.allocations, storage_text(plan)),
+               plan.format.empty() ? "" : " of " + plan.format);
+    fmt::print("reason   {}\n", plan.reason);
     if (options.memory != 0) {
         fmt::print("memory   {} {}\n", fits ? "fits in" : "does not fit in", format_bytes(options.memory));
     }

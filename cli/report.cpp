@@ -14,7 +14,8 @@ Json plan_json(const Plan& plan) {
     return {{"shape", plan.shape},
             {"type", to_string(plan.type)},
             {"bytes", cell_count(plan.shape) * plan.type.size()},
-            {"storage", "buffer"},
+            {"storage", storage_text(plan)},
+            {"format", plan.format.empty() ? Json() : Json(plan.format)},
             {"limit", bound ? Json(plan.limit) : Json()},
             {"limit_value", bound ? Json(plan.limit_value) : Json()},
             {"pages", plan.pages},
@@ -22,6 +23,10 @@ Json plan_json(const Plan& plan) {
             {"page_bytes", plan.page_bytes},
             {"allocations", plan.allocations},
             {"device_bytes", plan.device_bytes}};
+}
+
+std::string_view storage_text(const Plan& plan) {
+    return plan.storage == Storage::texture ? "texture" : "buffer";
 }
 
 std::string counted(uint64_t count, std::string_view noun) {

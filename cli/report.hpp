@@ -16,6 +16,8 @@ using Json = nlohmann::ordered_json;
 void print_json(const Json& json);
 Json plan_json(const Plan& plan);
 
+/// "buffer" or "texture".
+std::string_view storage_text(const Plan& plan);
 /// "1 page", "3 pages".
 std::string counted(uint64_t count, std::string_view noun);
 /// "maxBufferSize = 268435456 (256 MiB)".

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <cmath>
 
 #include "call.hpp"
 #include "commands.hpp"
@@ -19,17 +20,19 @@ using Files = std::map<std::string, std::string>;
 
 struct Result {
     RunReport report;
-    uint64_t steps = 0;
     double seconds = 0;
     double cells_per_second = 0;
 };
 
-Arrays allocate(const Device& device, const Call& call, const Shape& shape) {
+Arrays allocate(const Device& device, const Call& call, const Shapes& shapes) {
     Arrays arrays;
     for (const Parameter& parameter : call.kernel.parameters()) {
         if (parameter.kind != Parameter::Kind::array) continue;
-        arrays.emplace(parameter.name, Array(device, shape, parameter.type));
-        if (parameter.input && !call.files.contains(parameter.name)) {
+        // Textures have no atomics.
+        const Storage storage = parameter.accum ? Storage::buffer : Storage::automatic;
+        arrays.emplace(parameter.name,
+                       Array(device, shapes.arrays.at(parameter.name), parameter.type, storage));
+        if (parameter.input && !parameter.accum && !call.files.contains(parameter.name)) {
             device.note(fmt::format("no file gives '{}', so it starts as zeros", parameter.name));
         }
     }
@@ -46,14 +49,27 @@ Result run_steps(const Device& device, const Call& call, const Arguments& argume
     const RunReport report = call.kernel(arguments, options);
     device.sync();
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    return {report, options.steps, seconds,
-            static_cast<double>(cells) * static_cast<double>(options.steps) / seconds};
+    return {report, seconds, static_cast<double>(cells) * static_cast<double>(report.steps) / seconds};
 }
 
-std::string plan_line(const Device& device, const Plan& plan, size_t arrays, uint64_t bytes) {
-    return fmt::format("plan: {} of {}, {} on {}; {} each{}", counted(arrays, "array"),
-                       format_shape(plan.shape), format_bytes(bytes), device.adapter().name,
-                       counted(plan.pages, "page"),
+std::string plan_line(const Device& device, const Call& call, const Arrays& arrays) {
+    std::vector<Plan> grids;
+    std::string others;
+    uint64_t bytes = 0;
+    for (const Parameter& parameter : call.kernel.parameters()) {
+        if (parameter.kind != Parameter::Kind::array) continue;
+        const Plan plan = arrays.at(parameter.name).plan();
+        bytes += plan.device_bytes;
+        if (parameter.cellwise) {
+            grids.push_back(plan);
+        } else {
+            others += fmt::format(", {} {} of {}", role(parameter), parameter.name, format_shape(plan.shape));
+        }
+    }
+    const Plan& plan = grids.at(0);
+    return fmt::format("plan: {} of {}{}{}, {} on {}; {} each{}", counted(grids.size(), "array"),
+                       format_shape(plan.shape), plan.storage == Storage::texture ? " in textures" : "",
+                       others, format_bytes(bytes), device.adapter().name, counted(plan.pages, "page"),
                        plan.limit.empty() ? "" : ", cut by " + binding_limit_text(plan));
 }
 
@@ -62,19 +78,34 @@ std::string rate_line(const Result& result) {
     double rate = result.cells_per_second;
     size_t prefix = 0;
     for (; rate >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) rate /= 1000;
-    return fmt::format("ran {} in {:.3f} s: {:.3g} {}cells/s ({})",
-                       counted(result.steps, "step"), result.seconds, rate, prefixes.at(prefix),
-                       to_string(result.report.schedule));
+    return fmt::format("ran {} in {:.3f} s: {:.3g} {}cells/s ({})", counted(result.report.steps, "step"),
+                       result.seconds, rate, prefixes.at(prefix), to_string(result.report.schedule));
 }
 
-Json result_json(const Device& device, const Result& result, const Arrays& arrays, const Files& outputs) {
+std::string until_line(const Until& until, const RunReport& report) {
+    const std::string steps = counted(report.steps, "step");
+    if (report.converged)
+        return fmt::format("converged after {}: {} = {:g}", steps, until.accum, report.residual);
+    if (std::isnan(report.residual))
+        return fmt::format("widegrid: did not converge: {} is NaN after {}", until.accum, steps);
+    if (report.steps == 0) return "widegrid: did not converge: --steps is 0";
+    return fmt::format("widegrid: did not converge in {}: {} = {:g}; --steps raises the cap", steps,
+                       until.accum, report.residual);
+}
+
+Json result_json(const Device& device, const Call& call, const Result& result, const Arrays& arrays,
+                 const Files& outputs) {
     Json json{{"adapter", device.adapter().name},
-              {"steps", result.steps},
+              {"steps", result.report.steps},
               {"seconds", result.seconds},
               {"cells_per_second", result.cells_per_second},
               {"schedule", to_string(result.report.schedule)},
               {"passes", result.report.passes},
               {"outputs", outputs}};
+    if (call.options.until) {
+        json["converged"] = result.report.converged;
+        json["residual"] = result.report.residual;
+    }
     for (const auto& [name, array] : arrays) json["arrays"][name] = plan_json(array.plan());
     return json;
 }
@@ -87,10 +118,11 @@ int run_command(const CommonFlags& common, const RunFlags& flags) {
     Call call(device, flags.call);
     call.options.tuning = tuning;
     const Files outputs = output_files(call, flags.outputs);
-    const Shape shape = common_shape(call, flags.shapes);
-    for (const auto& [name, file] : outputs) check_output(file, {shape, call.array(name, "-o").type});
+    const Shapes shapes = array_shapes(call, flags.shapes);
+    for (const auto& [name, file] : outputs)
+        check_output(file, {shapes.arrays.at(name), call.array(name, "-o").type});
 
-    Arrays arrays = allocate(device, call, shape);
+    Arrays arrays = allocate(device, call, shapes);
     Arguments arguments = call.values;
     for (const auto& [name, array] : arrays) arguments.emplace_back(name, array);
     // Finds the mistakes in the kernel and its arguments before the files are read.
@@ -99,17 +131,17 @@ int run_command(const CommonFlags& common, const RunFlags& flags) {
     for (const auto& [name, file] : call.files) {
         load_into(arrays.at(name), file, ProgressBar("loading " + name, common.quiet).callback());
     }
-    const Result result = run_steps(device, call, arguments, cell_count(shape), common.quiet);
+    const Result result = run_steps(device, call, arguments, cell_count(shapes.grid), common.quiet);
     if (!common.quiet) {
-        uint64_t bytes = 0;
-        for (const auto& [name, array] : arrays) bytes += array.plan().device_bytes;
-        print_note(plan_line(device, arrays.at(outputs.begin()->first).plan(), arrays.size(), bytes));
+        print_note(plan_line(device, call, arrays));
         print_note(rate_line(result));
     }
+    if (call.options.until && !(common.quiet && result.report.converged))
+        print_note(until_line(*call.options.until, result.report));
     for (const auto& [name, file] : outputs) {
         save(arrays.at(name), file, ProgressBar("saving " + name, common.quiet).callback());
     }
-    if (common.json) print_json(result_json(device, result, arrays, outputs));
+    if (common.json) print_json(result_json(device, call, result, arrays, outputs));
     return 0;
 }
 

@@ -9,8 +9,13 @@
 
 namespace widegrid::cli {
 
-/// The shape that the input files and the --shape options agree on. Throws InputError if an input is missing.
-Shape common_shape(const Call& call, const std::vector<std::string>& shape_options);
+struct Shapes {
+    Shape grid;                           ///< Shared by the in, out and inout arrays.
+    std::map<std::string, Shape> arrays;  ///< Of every array, by name.
+};
+
+/// The shapes that the input files and the --shape options agree on. Throws InputError if one is missing.
+Shapes array_shapes(const Call& call, const std::vector<std::string>& shape_options);
 
 /// The file that each -o option names, by array name.
 std::map<std::string, std::string> output_files(const Call& call, const std::vector<std::string>& options);

@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 class Program:
     heat = ROOT / "examples/heat.wgsl"
     hillshade = ROOT / "examples/hillshade.wgsl"
+    histogram = ROOT / "examples/histogram.wgsl"
+    jacobi = ROOT / "examples/jacobi.wgsl"
 
     def __call__(self, *arguments, status=0, **options):
         command = ["widegrid", *map(str, arguments)]
