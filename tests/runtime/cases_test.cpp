@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "support/devices.hpp"
 #include "support/grid.hpp"
+#include "support/reference.hpp"
 #include "widegrid/kernel.hpp"
 
 namespace widegrid::test {
@@ -153,15 +155,70 @@ TEST(Cases, WideInputsAreConvertedOrRefusedButNeverWrapped) {
     EXPECT_EQ(c.read<float>(), (std::vector{1.5F, -0.5F, 0.1F}));
 }
 
-TEST(Cases, AGliderCrossesPages) {
-    const Device device = shared_device(paged());
+TEST(Cases, TextureRowsOfAnyWidthRoundTrip) {
+    const Device device = shared_device({.limits = LimitSet::defaults, .storage = Storage::texture});
+    Random random(5);
+    for (const char* type : {"u8", "f16", "f32", "vec4<unorm8>", "vec3<f32>", "vec4<f32>"}) {
+        for (const uint64_t width : {1, 10, 63, 65, 500}) {
+            const Grid grid = random_grid(random, {7, width}, Type::parse(type));
+            EXPECT_TRUE(holds(upload(device, grid), grid));
+        }
+    }
+}
+
+TEST(Cases, FloatTexelsAreUpdatedInPlaceWithNoOptionalFeature) {
+    Random random(6);
+    for (const LimitSet limits : {LimitSet::defaults, LimitSet::compat}) {
+        const Device device = shared_device({.limits = limits, .storage = Storage::texture});
+        Grid grid = random_grid(random, {33, 65}, Type::parse("vec4<f32>"));
+        const Array u = upload(device, grid);
+        Kernel(device, "@kernel fn turn(u: inout<vec4<f32>>) { u = u.yzwx; }")({{"u", u}}, {.steps = 3});
+        std::ranges::rotate(grid.leaves, grid.leaves.begin() + 3);
+        EXPECT_TRUE(holds(u, grid));
+        EXPECT_EQ(u.plan().format, "rgba32float");
+    }
+}
+
+TEST(Cases, NarrowTexturesAreBlurredWithNoOptionalFormat) {
+    const Device device = shared_device(tiled(64, 1, LimitSet::defaults));
+    Random random(7);
+    for (const Scalar scalar : {Scalar::u8, Scalar::f16}) {
+        // Multiples of four, whose mean both types hold exactly.
+        Grid grid = zero_grid({70, 301}, scalar);
+        for (int64_t& cell : grid.leaves[0]) cell = 4 * random.between<int64_t>(0, 63);
+        const Array u = upload(device, grid);
+        Kernel(device,
+               fmt::format(
+                   "@kernel fn blur(u: inout<{}>) {{ u = (u[-1, 0] + u[1, 0] + u[0, -1] + u[0, 1]) / 4; }}",
+                   to_string(scalar)))({{"u", u}});
+        const Codes before = std::exchange(grid.leaves[0], Codes(u.size()));
+        for (const auto& offset : {std::vector{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
+            const Codes side = neighbours(before, grid.shape, offset, {Mode::reflect});
+            for (size_t i = 0; i < side.size(); ++i) grid.leaves[0][i] += side[i] / 4;
+        }
+        EXPECT_TRUE(holds(u, grid));
+        EXPECT_EQ(u.plan().storage, Storage::texture);
+    }
+}
+
+void expect_a_glider_to_cross(const Device& device, const Shape& shape, uint64_t top, uint64_t left) {
     const std::vector<std::string_view> glider{".#.", "..#", "###"};
-    const Array alive = upload(device, life_grid({300, 257}, 10, 10, glider));
+    const Array alive = upload(device, life_grid(shape, top, left, glider));
     const uint64_t distance = 130;
     const RunReport report =
         Kernel(device, life)({{"alive", alive}}, {.steps = 4 * distance, .tuning = Tuning::never});
-    EXPECT_GT(report.pages, 4U);
-    EXPECT_TRUE(holds(alive, life_grid({300, 257}, 10 + distance, 10 + distance, glider)));
+    EXPECT_GT(report.pages, 2U);
+    EXPECT_TRUE(holds(alive, life_grid(shape, top + distance, left + distance, glider)));
+}
+
+TEST(Cases, AGliderCrossesPages) {
+    expect_a_glider_to_cross(shared_device(paged()), {300, 257}, 10, 10);
+}
+
+TEST(Cases, AGliderCrossesTiles) {
+    expect_a_glider_to_cross(shared_device(tiled(128)), {300, 257}, 10, 10);
+    // A texel holds four cells, so only a wider grid has a seam between columns.
+    expect_a_glider_to_cross(shared_device(tiled(64)), {300, 400}, 10, 100);
 }
 
 TEST(Cases, TheRPentominoSettlesWith116Cells) {

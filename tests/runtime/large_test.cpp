@@ -148,9 +148,7 @@ TEST_P(Large, UploadsInPiecesWithBoundedHostMemory) {
     expect_cells<uint8_t>(array, [last = pieces / rows - 1](uint64_t i) { return i / mebi + last; });
 }
 
-TEST_P(Large, BlursWithoutSeams) {
-    const Device device = default_limits();
-    const auto shape = by_size<Shape>({90, 200}, {9000, 20000});
+void expect_a_seamless_blur(const Device& device, const Shape& shape) {
     const uint64_t rows = shape[0];
     const uint64_t columns = shape[1];
     // Bytes, whose blur f32 holds exactly.
@@ -166,6 +164,41 @@ TEST_P(Large, BlursWithoutSeams) {
         const uint32_t beside = (column > 0 ? height(i - 1) : 0) + (column + 1 < columns ? height(i + 1) : 0);
         return (above_and_below + beside) / 4.0;
     });
+}
+
+TEST_P(Large, BlursWithoutSeams) {
+    expect_a_seamless_blur(default_limits(), by_size<Shape>({90, 200}, {9000, 20000}));
+}
+
+TEST_P(Large, BlursTexturesWithoutSeams) {
+    const Device device = fresh_device(tiled(by_size<uint64_t>(64, 8192), 1, LimitSet::defaults));
+    expect_a_seamless_blur(device, by_size<Shape>({90, 600}, {9000, 20000}));
+}
+
+TEST_P(Large, GathersFromMoreBytesThanAU32Counts) {
+    const uint64_t count = by_size<uint64_t>(65536, 4 * gibi) + 1001;
+    const auto byte = [](uint64_t i) { return noise(i) >> 16; };
+    for (const LimitSet limits : {LimitSet::native, LimitSet::defaults}) {
+        const Device device = fresh_device(by_size<DeviceOptions>(paged(4096, limits), {.limits = limits}));
+        const Array t = generate<uint8_t>(device, {count}, byte);
+        const Array b(device, {count}, Scalar::u8);
+        Kernel(device, R"(
+@kernel fn shift(@boundary(wrap) t: table<u8>, b: out<u8>) {
+    let low = index64().x + 500u;
+    b = t[vec2(low, index64().y + u32(low < 500u))];
+})")({{"t", t}, {"b", b}});
+        expect_cells<uint8_t>(b,
+                              [&](uint64_t i) { return byte(i + 500 < count ? i + 500 : i + 500 - count); });
+    }
+}
+
+TEST_P(Large, CountsIntoAGridLargerThanABinding) {
+    const Device device = default_limits();
+    const uint64_t cells = 5 * device.limits().max_storage_buffer_binding_size / 8;
+    const Array a = generate<uint32_t>(device, {2 * cells}, [&](uint64_t i) { return i * 7 % cells; });
+    const Array h = generate<uint32_t>(device, {cells}, noise);
+    Kernel(device, "@kernel fn count(a: in<u32>, h: accum<u32>) { h.add(a, 1u); }")({{"a", a}, {"h", h}});
+    expect_cells<uint32_t>(h, [](uint64_t i) { return noise(i) + 2; });
 }
 
 TEST_P(Large, SplitsALongJobIntoManySubmissions) {

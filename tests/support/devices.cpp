@@ -83,11 +83,15 @@ auto* const shared = static_cast<SharedDevices*>(testing::AddGlobalTestEnvironme
 
 }  // namespace
 
-Device fresh_device(DeviceOptions options) {
+DeviceOptions for_tests(DeviceOptions options) {
     if (!options.cache) options.cache = std::filesystem::path();
     if (!options.on_note) options.on_note = [](std::string_view) {};
     options.on_shader = save_shader;
-    return Device(options);
+    return options;
+}
+
+Device fresh_device(const DeviceOptions& options) {
+    return Device(for_tests(options));
 }
 
 Device shared_device(const DeviceOptions& options) {

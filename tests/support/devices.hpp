@@ -11,8 +11,11 @@
 
 namespace widegrid::test {
 
-/// A device of its own. Each shader is written to the folder $WIDEGRID_TEST_SHADERS, if that is set.
-Device fresh_device(DeviceOptions options = {});
+/// With these options each shader is written to the folder $WIDEGRID_TEST_SHADERS, if that is set.
+DeviceOptions for_tests(DeviceOptions options);
+
+/// A device of its own.
+Device fresh_device(const DeviceOptions& options = {});
 
 /// One device for all tests that ask for the same limits, since a device is slow to make.
 Device shared_device(const DeviceOptions& options = {});

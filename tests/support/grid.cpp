@@ -37,22 +37,6 @@ uint64_t bits_of(Scalar scalar, int64_t code) {
     }
 }
 
-std::vector<std::byte> pack(const Grid& grid) {
-    const uint64_t stride = grid.type.size();
-    std::vector<std::byte> bytes(cell_count(grid.shape) * stride);
-    for (size_t i = 0; i < grid.leaves.size(); ++i) {
-        const Leaf leaf = grid.type.leaves()[i];
-        const uint32_t size = size_of(leaf.scalar);
-        uint64_t offset = leaf.offset;
-        for (const int64_t code : grid.leaves[i]) {
-            const uint64_t bits = bits_of(leaf.scalar, code);
-            std::memcpy(&bytes[offset], &bits, size);
-            offset += stride;
-        }
-    }
-    return bytes;
-}
-
 Value scalar_value(Scalar scalar, int64_t code) {
     switch (scalar) {
         case Scalar::boolean: return code != 0;
@@ -146,6 +130,29 @@ Grid random_grid(Random& random, const Shape& shape, const Type& type) {
     return grid;
 }
 
+std::vector<std::byte> pack(const Grid& grid) {
+    const uint64_t stride = grid.type.size();
+    std::vector<std::byte> bytes(cell_count(grid.shape) * stride);
+    for (size_t i = 0; i < grid.leaves.size(); ++i) {
+        const Leaf leaf = grid.type.leaves()[i];
+        const uint32_t size = size_of(leaf.scalar);
+        uint64_t offset = leaf.offset;
+        for (const int64_t code : grid.leaves[i]) {
+            const uint64_t bits = bits_of(leaf.scalar, code);
+            std::memcpy(&bytes[offset], &bits, size);
+            offset += stride;
+        }
+    }
+    return bytes;
+}
+
+std::string describe(const Array& array) {
+    const Plan plan = array.plan();
+    return fmt::format("{} {} in {} {} pages of {}", format_shape(plan.shape), to_string(plan.type),
+                       plan.pages, plan.format.empty() ? "buffer" : plan.format,
+                       format_shape(plan.page_shape));
+}
+
 Shape coordinates(const Shape& shape, uint64_t flat) {
     Shape position(shape.size());
     for (size_t axis = shape.size(); axis-- > 0; flat /= shape[axis]) position[axis] = flat % shape[axis];
@@ -178,12 +185,10 @@ testing::AssertionResult holds(const Array& array, const Shape& start, const Gri
         return fmt::format("{:02x}", fmt::join(first, first + stride, " "));
     };
     return testing::AssertionFailure() << fmt::format(
-               "{} of {} cells are wrong, from {} to {}, in {} pages of {}. The first has the bytes {}, not "
+               "{} of {} cells are wrong, from {} to {}, in {}. The first has the bytes {}, not "
                "{}",
                wrong.size(), right.size() / stride, coordinates(expected.shape, wrong.front()),
-               coordinates(expected.shape, wrong.back()),
-               array.plan().format.empty() ? "buffer" : array.plan().format,
-               format_shape(array.plan().page_shape), bytes(found), bytes(right));
+               coordinates(expected.shape, wrong.back()), describe(array), bytes(found), bytes(right));
 }
 
 testing::AssertionResult holds(const Array& array, const Grid& expected) {
@@ -205,6 +210,16 @@ Shape random_shape(Random& random, uint32_t rank, uint64_t most_cells) {
             axis = axis % 4 == 1 ? axis / 2 + 1 : std::max<uint64_t>(axis / 2, 1);
     }
     if (rank > 0 && random.percent(3)) shape[random.between(0U, rank - 1)] = 0;
+    return shape;
+}
+
+Shape shape_of_about(Random& random, uint32_t rank, uint64_t cells) {
+    Shape shape(rank);
+    for (uint32_t axis = 0; axis < rank; ++axis) {
+        const auto even = static_cast<uint64_t>(std::pow(static_cast<double>(cells), 1.0 / (rank - axis)));
+        shape[axis] = axis + 1 == rank ? cells : random.between((even + 1) / 2, even + even / 2);
+        cells = (cells + shape[axis] - 1) / shape[axis];
+    }
     return shape;
 }
 

@@ -33,6 +33,11 @@ Value value_of(const Type& type, std::span<const int64_t> codes);
 Grid zero_grid(const Shape& shape, const Type& type);
 Grid random_grid(Random& random, const Shape& shape, const Type& type);
 
+/// The cells as the host holds them.
+std::vector<std::byte> pack(const Grid& grid);
+/// For messages: "70x53 f32 in 4 buffer pages of 32x32".
+std::string describe(const Array& array);
+
 /// The position of a flat index.
 Shape coordinates(const Shape& shape, uint64_t flat);
 
@@ -44,6 +49,8 @@ testing::AssertionResult holds(const Array& array, const Grid& expected);
 
 /// Axes just below, at and above the sizes of vectors, workgroups and pages; now and then thin or empty.
 Shape random_shape(Random& random, uint32_t rank, uint64_t most_cells);
+/// A shape of `cells` cells or a few more.
+Shape shape_of_about(Random& random, uint32_t rank, uint64_t cells);
 
 std::vector<Scalar> all_scalars();
 /// A scalar, or a vector, array or struct, possibly nested.

@@ -4,26 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <array>
-#include <set>
 
 namespace widegrid::test {
 namespace {
 
 std::string grid_name(size_t grid) {
     return fmt::format("g{}", grid);
-}
-
-/// Spells a type, and adds the structs that it needs.
-std::string spell(const Type& type, std::set<std::string>& structs) {
-    if (type.kind() == Type::Kind::array) {
-        return fmt::format("array<{}, {}>", spell(type.element(), structs), type.count());
-    }
-    if (type.kind() != Type::Kind::record) return to_string(type);
-    std::vector<std::string> members;
-    for (const Field& field : type.fields())
-        members.push_back(field.name + ": " + spell(field.type, structs));
-    structs.insert(fmt::format("struct {} {{ {} }}\n", type.name(), fmt::join(members, ", ")));
-    return type.name();
 }
 
 /// What follows a cell to name one of its leaves: ".m1[2].x".
@@ -120,6 +106,18 @@ std::string phase_text(const Model& model, size_t number, std::set<std::string>&
 
 }  // namespace
 
+std::string spell(const Type& type, std::set<std::string>& structs) {
+    if (type.kind() == Type::Kind::array) {
+        return fmt::format("array<{}, {}>", spell(type.element(), structs), type.count());
+    }
+    if (type.kind() != Type::Kind::record) return to_string(type);
+    std::vector<std::string> members;
+    for (const Field& field : type.fields())
+        members.push_back(field.name + ": " + spell(field.type, structs));
+    structs.insert(fmt::format("struct {} {{ {} }}\n", type.name(), fmt::join(members, ", ")));
+    return type.name();
+}
+
 Spread spread_of(Scalar scalar) {
     switch (scalar) {
         case Scalar::boolean: return {2};
@@ -151,14 +149,17 @@ Arguments arguments_of(const Model& model, const std::vector<Array>& arrays) {
     return arguments;
 }
 
+Boundary boundary_of(const Edge& edge, const Type& type) {
+    return Boundary(edge.modes, value_of(type, edge.fill));
+}
+
 RunOptions options_of(const Model& model) {
     RunOptions options{.steps = model.steps, .first_step = model.first_step, .tuning = Tuning::never};
     if (model.boundary) options.boundary = Boundary(*model.boundary);
     for (size_t grid = 0; grid < model.operands.size(); ++grid) {
         const Operand& operand = model.operands[grid];
         if (!operand.edge) continue;
-        options.boundaries.emplace(grid_name(grid),
-                                   Boundary(operand.edge->modes, value_of(operand.type, operand.edge->fill)));
+        options.boundaries.emplace(grid_name(grid), boundary_of(*operand.edge, operand.type));
     }
     return options;
 }

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -71,6 +72,10 @@ struct Spread {
 };
 
 Spread spread_of(Scalar scalar);
+
+/// Spells a type, and adds the structs that it needs.
+std::string spell(const Type& type, std::set<std::string>& structs);
+Boundary boundary_of(const Edge& edge, const Type& type);
 
 std::string kernel_text(const Model& model);
 Arguments arguments_of(const Model& model, const std::vector<Array>& arrays);

@@ -10,6 +10,12 @@ Mode random_mode(Random& random) {
     return random.pick({Mode::reflect, Mode::nearest, Mode::mirror, Mode::wrap, Mode::constant});
 }
 
+std::vector<Mode> random_modes(Random& random, size_t rank) {
+    std::vector<Mode> drawn(random.percent(50) ? 1 : rank);
+    for (Mode& mode : drawn) mode = random_mode(random);
+    return drawn;
+}
+
 class Drawer {
 public:
     Drawer(Random& random, const Profile& profile)
@@ -29,7 +35,7 @@ public:
             const int32_t before = random_.pick(profile_.reaches);
             reach_.emplace_back(-before, random_.pick(profile_.reaches));
         }
-        if (stencil_ && random_.percent(60)) model_.boundary = modes();
+        if (stencil_ && random_.percent(60)) model_.boundary = random_modes(random_, rank_);
 
         const uint32_t grids = random_.pick(profile_.grids);
         for (uint32_t array = 0; array < grids; ++array) {
@@ -44,20 +50,10 @@ public:
     }
 
 private:
-    std::vector<Mode> modes() {
-        std::vector<Mode> drawn(random_.percent(50) ? 1 : rank_);
-        for (Mode& mode : drawn) mode = random_mode(random_);
-        return drawn;
-    }
-
     void add_operand(const Type& type, uint32_t array) {
         Operand operand{.type = type, .array = array};
         if (stencil_ && random_.percent(30)) operand.attribute = random_mode(random_);
-        if (stencil_ && random_.percent(40)) {
-            operand.edge = {.modes = modes()};
-            for (const Leaf& leaf : type.leaves())
-                operand.edge->fill.push_back(random_code(random_, leaf.scalar));
-        }
+        if (stencil_ && random_.percent(40)) operand.edge = random_edge(random_, rank_, type);
         model_.operands.push_back(std::move(operand));
     }
 
@@ -164,6 +160,12 @@ private:
 };
 
 }  // namespace
+
+Edge random_edge(Random& random, size_t rank, const Type& type) {
+    Edge edge{.modes = random_modes(random, rank)};
+    for (const Leaf& leaf : type.leaves()) edge.fill.push_back(random_code(random, leaf.scalar));
+    return edge;
+}
 
 Model random_model(Random& random, const Profile& profile) {
     return Drawer(random, profile).draw();

@@ -25,6 +25,8 @@ struct Profile {
     bool alias = false;                ///< Whether the first array is also passed as one more `in`.
 };
 
+/// One mode or one for each axis, and a fill.
+Edge random_edge(Random& random, size_t rank, const Type& type);
 Model random_model(Random& random, const Profile& profile);
 
 }  // namespace widegrid::test

@@ -5,23 +5,6 @@
 namespace widegrid::test {
 namespace {
 
-constexpr int64_t outside = -1;
-
-/// Walks a position back into [0, size), one edge at a time.
-int64_t fold(int64_t i, int64_t size, Mode mode) {
-    while (i < 0 || i >= size) {
-        const bool low = i < 0;
-        switch (mode) {
-            case Mode::reflect: i = low ? -1 - i : 2 * size - 1 - i; break;
-            case Mode::mirror: i = size == 1 ? 0 : (low ? -i : 2 * size - 2 - i); break;
-            case Mode::wrap: i += low ? size : -size; break;
-            case Mode::nearest: return low ? 0 : size - 1;
-            case Mode::constant: return outside;
-        }
-    }
-    return i;
-}
-
 Edge edge_of(const Model& model, const Operand& operand) {
     if (operand.edge) return *operand.edge;
     return {model.boundary.value_or(std::vector{operand.attribute.value_or(Mode::reflect)}),
@@ -86,6 +69,23 @@ std::vector<Grid> after_phase(const Model& model, const Phase& phase, const std:
 }
 
 }  // namespace
+
+int64_t fold(int64_t i, int64_t size, Mode mode) {
+    // Whole periods of every repeating mode are skipped. The rest is walked, one edge at a time.
+    if (mode != Mode::nearest && mode != Mode::constant)
+        i %= 2 * (mode == Mode::mirror && size > 1 ? size - 1 : size);
+    while (i < 0 || i >= size) {
+        const bool low = i < 0;
+        switch (mode) {
+            case Mode::reflect: i = low ? -1 - i : 2 * size - 1 - i; break;
+            case Mode::mirror: i = size == 1 ? 0 : (low ? -i : 2 * size - 2 - i); break;
+            case Mode::wrap: i += low ? size : -size; break;
+            case Mode::nearest: return low ? 0 : size - 1;
+            case Mode::constant: return outside;
+        }
+    }
+    return i;
+}
 
 Codes neighbours(const Codes& cells, const Shape& shape, const std::vector<int32_t>& offset,
                  const std::vector<Mode>& modes, int64_t fill) {
