@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from peers import Peer, Step
-from works import WORKS, Array, Fields
+from works import RANDOM_ACCESS, WORKS, Array, Fields
 
 # One of the "cases" that `widegrid bench --json` prints.
 type Case = dict[str, Any]
@@ -52,6 +52,43 @@ def advance(step: Step, fields: Fields, count: int) -> Fields:
     return fields
 
 
+def samples(fields: list[dict[str, Any]]) -> Array:
+    # JSON has no NaN: it arrives as null, which NumPy turns back into NaN.
+    return np.array([field["samples"] for field in fields], dtype=np.float64)
+
+
+def distance(case: Case, baseline: Case) -> float:
+    """Between the results of two of widegrid's cases."""
+    return float(np.abs(samples(case["fields"]) - samples(baseline["fields"])).max())
+
+
+def random_fields(peer: Peer, case: Case, index_type: Any) -> Fields:
+    """The inputs of cli/bench/gather.wgsl or scatter_*.wgsl, flat. int32 stands in for u32 values."""
+    cells, table = math.prod(case["shape"]), case["table"]
+
+    def values(seed: int, count: int) -> Array:
+        field = case["fields"][seed - 1]
+        if field["type"] == "u32":
+            return peer.integers(count, seed, int(field["scale"]), peer.xp.int32)
+        return peer.noise((count,), seed, field["scale"])
+
+    at = peer.integers(cells, 1, table, index_type)
+    return (at, values(2, table)) if case["work"] == "gather" else (at, values(2, cells), values(3, table))
+
+
+def random_step(peer: Peer, work: str) -> Step:
+    def gather(fields: Fields) -> Fields:
+        at, table = fields[:2]
+        return at, table, peer.gather(table, at)
+
+    def scatter(fields: Fields) -> Fields:
+        at, values, total = fields
+        peer.scatter_add(total, at, values)
+        return fields
+
+    return gather if work == "gather" else scatter
+
+
 class Comparison:
     """Runs cases in turn. A work's formulations compete once; its other sizes get the winner only."""
 
@@ -61,6 +98,8 @@ class Comparison:
 
     def run(self, case: Case) -> tuple[list[Trial], float | None]:
         """The peers' times, and how far widegrid's samples are from the fastest peer's."""
+        if case["work"] in RANDOM_ACCESS:
+            return self._run_random_access(case)
         if case["work"] not in WORKS:
             return [self._attempt(peer, "copy", lambda p, t: move(p, case, t)) for peer in self._peers], None
         return self._run_kernel(case)
@@ -85,12 +124,25 @@ class Comparison:
             seconds = time_steps(peer, step, fields, min(steps, max(TIMED_STEPS, case["calls"])), trial)
             if seconds < best_seconds:
                 theirs = peer.sample(advance(step, fields, steps), case["probes"])
-                # JSON has no NaN: it arrives as null, which NumPy turns back into NaN.
-                ours = np.array([field["samples"] for field in case["fields"]], dtype=np.float32)
+                ours = samples(case["fields"])
                 best_seconds, difference = seconds, float(np.quantile(np.abs(ours - theirs), work.quantile))
                 self._winners[case["work"]] = (peer, trial.formulation)
 
         return [self._attempt(peer, name, compete) for peer, name in self._entries(case["work"])], difference
+
+    def _run_random_access(self, case: Case) -> tuple[list[Trial], float | None]:
+        differences = []
+
+        def compete(peer: Peer, trial: Trial) -> None:
+            fields = random_fields(peer, case, peer.index_types()[trial.formulation])
+            step = random_step(peer, case["work"])
+            # Before the timing, which goes on adding to the same totals.
+            theirs = peer.sample(advance(step, fields, case["calls"])[-1:], case["probes"])
+            differences.append(np.abs(samples(case["fields"][-1:]) - theirs).max())
+            time_steps(peer, step, fields, case["calls"], trial)
+
+        trials = [self._attempt(peer, name, compete) for peer in self._peers for name in peer.index_types()]
+        return trials, float(np.max(differences)) if differences else None
 
     @staticmethod
     def _attempt(peer: Peer, formulation: str, task: Callable[[Peer, Trial], None]) -> Trial:

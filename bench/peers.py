@@ -43,18 +43,36 @@ class Peer(ABC):
     def copy(self, source: Array, target: Array) -> None:
         target[...] = source
 
-    def noise(self, shape: tuple[int, ...], seed: int, scale: float) -> Array:
-        """What cli/bench/noise.wgsl makes. The products stay below 2^63."""
-        xp, count, chunk, word = self.xp, math.prod(shape), 1 << 26, 0xFFFFFFFF
-        cells = xp.empty(count, dtype=xp.float32, **self.placement)
+    def index_types(self) -> dict[str, Any]:
+        """The types of indices that `gather` and `scatter_add` are tried with; none if it sits those out."""
+        return {}
+
+    def gather(self, table: Array, at: Array) -> Array:
+        return table[at]
+
+    def scatter_add(self, total: Array, at: Array, values: Array) -> None:
+        self.xp.add.at(total, at, values)
+
+    def _hashed(self, count: int, seed: int, dtype: Any, finish: Callable[[Array], Array]) -> Array:
+        """`finish` of what cli/bench/hash.wgsl makes. The products stay below 2^63."""
+        xp, chunk, word = self.xp, 1 << 26, 0xFFFFFFFF
+        cells = xp.empty(count, dtype=dtype, **self.placement)
         for start in range(0, count, chunk):
             stop = min(start + chunk, count)
             x = (xp.arange(start, stop, dtype=xp.int64, **self.placement) + seed * 0x3C6EF372) & word
             x = ((x ^ (x >> 16)) * 0x2C1B3C6D) & word
-            x = ((x ^ (x >> 15)) * 0x297A2D39) & word
-            cells[start:stop] = x >> 8
+            cells[start:stop] = finish(((x ^ (x >> 15)) * 0x297A2D39) & word)
+        return cells
+
+    def noise(self, shape: tuple[int, ...], seed: int, scale: float) -> Array:
+        """What cli/bench/noise.wgsl makes."""
+        cells = self._hashed(math.prod(shape), seed, self.xp.float32, lambda x: x >> 8)
         cells *= scale / 2**24
         return cells.reshape(shape)
+
+    def integers(self, count: int, seed: int, scale: int, dtype: Any) -> Array:
+        """What cli/bench/integers.wgsl makes."""
+        return self._hashed(count, seed, dtype, lambda x: (x ^ (x >> 16)) % scale)
 
     def sample(self, fields: Fields, probes: list[int]) -> Array:
         """The cells at flat indices, as a NumPy array with a row for each field."""
@@ -89,6 +107,9 @@ class SciPy(NdimagePeer):
         from scipy import ndimage
 
         super().__init__(np, ndimage)
+
+    def index_types(self) -> dict[str, Any]:
+        return {"NumPy, int64": np.int64}
 
     def sync(self) -> None:
         """NumPy's calls return when they are done."""
@@ -148,6 +169,12 @@ class Torch(Peer):
         self.xp.compiler.reset()
         compiled: Step = self.xp.compile(step, fullgraph=True, dynamic=False)
         return compiled
+
+    def index_types(self) -> dict[str, Any]:
+        return {"eager, int64": self.xp.int64, "eager, int32": self.xp.int32}
+
+    def scatter_add(self, total: Array, at: Array, values: Array) -> None:
+        total.index_add_(0, at, values)
 
     def sync(self) -> None:
         self.xp.cuda.synchronize()

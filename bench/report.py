@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from works import BASELINES
+
 # What run.py writes as JSON.
 type Results = dict[str, Any]
 
@@ -25,9 +27,12 @@ def speedup(results: Results, name: str) -> float:
     return float(trial["step_seconds"]) / step_seconds(case) if trial else math.nan
 
 
-def share_of_heat(results: Results, name: str) -> float:
-    cases = results["cases"]
-    return float(100 * cases[name]["cells_per_second"] / cases["heat-native"]["cells_per_second"])
+def share_of(baseline: str) -> Callable[[Results, str], float]:
+    def share(results: Results, name: str) -> float:
+        cases = results["cases"]
+        return float(100 * cases[name]["cells_per_second"] / cases[baseline]["cells_per_second"])
+
+    return share
 
 
 def share_of_copy(results: Results, name: str) -> float:
@@ -59,8 +64,8 @@ class Target:
 TARGETS = [
     Target("heat-native", "x the fastest peer", speedup, 7),
     Target("heat-default", "x the fastest peer", speedup, 3.5),
-    Target("heat-huge", "% of heat-native's rate", share_of_heat, 90),
-    Target("heat-odd", "% of heat-native's rate", share_of_heat, 90),
+    Target("heat-huge", "% of heat-native's rate", share_of("heat-native"), 90),
+    Target("heat-odd", "% of heat-native's rate", share_of("heat-native"), 90),
     Target("box", "x the fastest peer", speedup, 5),
     Target("gray-scott", "x the fastest peer", speedup, 4),
     Target("heat-3d", "x the fastest peer", speedup, 2),
@@ -71,6 +76,14 @@ TARGETS = [
     Target("memory", "MiB of extra host memory", extra_mebibytes, 512, at_most=True),
     Target("call", "us a warm call", scaled("seconds", 1e6), 30, at_most=True),
     Target("call", "ms for a new kernel's first call", scaled("cold_seconds", 1e3), 300, at_most=True),
+    *(
+        Target(name, f"% of {baseline}'s rate", share_of(baseline), 90)
+        for name, baseline in BASELINES.items()
+    ),
+    Target("gather-1gib", "x the fastest peer", speedup, 0.85),
+    Target("gather-8gib", "x the fastest peer", speedup, 0.85),
+    Target("scatter-u32", "x the fastest peer", speedup, 1),
+    Target("scatter-f32", "x the fastest peer", speedup, 0.5),
 ]
 
 
@@ -102,6 +115,8 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def agreement(case: dict[str, Any]) -> str:
+    if case["name"] in BASELINES.values():
+        return "baseline"
     if "difference" not in case:
         return "unchecked" if "schedule" in case else ""
     return f"{'yes' if case['agrees'] else 'NO'} ({case['difference']:.0e})"
@@ -122,6 +137,14 @@ def case_row(results: Results, case: dict[str, Any], peers: list[str]) -> list[s
         agreement(case),
         case.get("schedule", ""),
     ]
+
+
+def storage_table(storage: dict[str, Any]) -> str:
+    accesses = ["streaming", "stencil", "random"]
+    ways = storage["cells_per_second"].items()
+    return table(
+        ["Gcell/s", *accesses], [[way, *(f"{rates[a] / 1e9:.4g}" for a in accesses)] for way, rates in ways]
+    )
 
 
 def render(results: Results) -> str:
@@ -153,6 +176,8 @@ def render(results: Results) -> str:
         for row in results["targets"]
     ]
     parts.append(table(["case", "measured", "target on an H100", ""], rows))
+    if "storage" in results:
+        parts.append(storage_table(results["storage"]))
     if results["adapter"]["kind"] == "cpu":
         parts.append("This device is a CPU: the sizes are small, and its arrays count as host memory.")
     parts.extend(f"FAILED: {failure}" for failure in results["failures"])

@@ -14,23 +14,36 @@ from pathlib import Path
 
 import host_memory
 import report
-from compare import Comparison
+from compare import Case, Comparison, distance
 from peers import find_peers
 from report import Results
-from works import WORKS
+from works import BASELINES, tolerance
 
-GROUPS = ["heat", "stencils", "bandwidth", "transfer", "latency", "memory"]
+GROUPS = [
+    "heat",
+    "stencils",
+    "bandwidth",
+    "transfer",
+    "latency",
+    "textures",
+    "limits",
+    "gather",
+    "scatter",
+    "memory",
+]
 START = time.monotonic()
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(GROUPS)}, or a single case")
+    parser.add_argument(
+        "groups", nargs="*", metavar="GROUP", help=f"{', '.join(GROUPS)}, storage, or a single case"
+    )
     parser.add_argument("--widegrid", required=True, type=Path, help="the program to time")
     parser.add_argument(
         "--output", type=Path, help="the JSON file (default: bench.json above the program's folder)"
     )
-    parser.add_argument("--no-peers", action="store_true", help="time widegrid alone, and check nothing")
+    parser.add_argument("--no-peers", action="store_true", help="time widegrid alone")
     parser.add_argument("--small", action="store_true", help="use the sizes that a CPU device gets")
     parser.add_argument("--tune", action="store_true", help="try every schedule first")
     parser.add_argument("--schedule", help="force a schedule, such as subgroup,steps=8,lanes=32")
@@ -58,6 +71,8 @@ def time_widegrid(arguments: argparse.Namespace, group: str, results: Results) -
         return
     answer = json.loads(process.stdout)
     results.update(adapter=answer["adapter"], small=answer["small"])
+    if "storage" in answer:
+        results["storage"] = answer["storage"]
     for case in answer["cases"]:
         if "error" in case:
             results["failures"].append(f"{case['name']}: {case['error']}")
@@ -74,11 +89,28 @@ def measure_memory(arguments: argparse.Namespace, results: Results) -> None:
         results["failures"].append(f"memory: {error}")
 
 
+def judge(case: Case, difference: float, reference: str, results: Results) -> None:
+    case.update(difference=difference, agrees=difference <= tolerance(case["work"]))
+    if not case["agrees"]:
+        results["failures"].append(f"{case['name']}: differs from {reference} by {difference:g}")
+
+
+def check_baselines(results: Results) -> None:
+    cases = results["cases"]
+    for name, baseline in BASELINES.items():
+        if name in cases and baseline in cases:
+            judge(cases[name], distance(cases[name], cases[baseline]), baseline, results)
+
+
 def time_peers(results: Results) -> None:
+    paired = {*BASELINES, *BASELINES.values()}
+    cases = {name: case for name, case in results["cases"].items() if name not in paired}
+    if not cases:
+        return
     peers = find_peers(results["small"])
     results["peers"] = [peer.name for peer in peers]
     comparison = Comparison(peers)
-    for name, case in results["cases"].items():
+    for name, case in cases.items():
         trials, difference = comparison.run(case)
         case["peers"] = [asdict(trial) for trial in trials]
         times = [
@@ -86,9 +118,7 @@ def time_peers(results: Results) -> None:
         ]
         log(f"{name}: {', '.join(times)}")
         if difference is not None:
-            case.update(difference=difference, agrees=difference <= WORKS[case["work"]].tolerance)
-            if not case["agrees"]:
-                results["failures"].append(f"{name}: differs from the fastest peer by {difference:g}")
+            judge(case, difference, "the fastest peer", results)
 
 
 def main() -> int:
@@ -107,7 +137,8 @@ def main() -> int:
     # Before the peers are imported, while this process is small.
     if "memory" in groups:
         measure_memory(arguments, results)
-    if results["cases"] and not arguments.no_peers:
+    check_baselines(results)
+    if not arguments.no_peers:
         time_peers(results)
 
     for case in results["cases"].values():

@@ -69,3 +69,15 @@ WORKS = {
     "gray-scott": Work(gray_scott, tolerance=2e-3, quantile=0.99),
     "add": Work(add, tolerance=0, neighbours=False),
 }
+
+# How far results may differ for the works that read or add at random places. Those are not written once,
+# since each library has its own calls for them. f32 sums depend on the order of their terms.
+RANDOM_ACCESS = {"gather": 0.0, "scatter-u32": 0.0, "scatter-f32": 2e-4}
+
+# Cases that are timed and checked against another of widegrid's, not against the peers.
+BASELINES = {"copy-texture": "copy-buffer", "heat-texture": "heat-buffer", "add-default": "add-native"}
+
+
+def tolerance(work: str) -> float:
+    """A work that is not listed only moves values, and must be exact."""
+    return WORKS[work].tolerance if work in WORKS else RANDOM_ACCESS.get(work, 0.0)

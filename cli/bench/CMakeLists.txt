@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS *.wgsl)
 add_library(widegrid_bench STATIC ${sources})
+target_include_directories(widegrid_bench PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(widegrid_bench PUBLIC widegrid PRIVATE nlohmann_json::nlohmann_json)
 widegrid_warnings(widegrid_bench)
 widegrid_embed(widegrid_bench ${kernels})

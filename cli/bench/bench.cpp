@@ -9,6 +9,7 @@
 
 #include "cases.hpp"
 #include "measure.hpp"
+#include "storage.hpp"
 #include "widegrid/error.hpp"
 
 namespace {
@@ -19,10 +20,14 @@ using bench::Measurement;
 using bench::Size;
 using Json = nlohmann::ordered_json;
 
+// It changes what later runs do, so it runs only when it is named.
+constexpr std::string_view storage_group = "storage";
+
 std::vector<Case> select_cases(const std::vector<std::string>& names) {
     std::vector<Case> selected;
     if (names.empty()) return {bench::cases().begin(), bench::cases().end()};
     for (const std::string& name : names) {
+        if (name == storage_group) continue;
         const size_t before = selected.size();
         std::ranges::copy_if(bench::cases(), std::back_inserter(selected),
                              [&](const Case& item) { return item.group == name || item.name == name; });
@@ -34,20 +39,19 @@ std::vector<Case> select_cases(const std::vector<std::string>& names) {
     return selected;
 }
 
-/// The device for a case that asks for WebGPU's defaults. Stricter limits from the user stay.
-Device with_default_limits(DeviceOptions options) {
-    if (options.limits == LimitSet::native) options.limits = LimitSet::defaults;
+/// A device of its own for a case that asks for a storage or for WebGPU's defaults. Stricter limits from the
+/// user stay.
+Device device_for(const Case& item, const Device& usual, DeviceOptions options) {
+    if (!item.default_limits && item.storage == Storage::automatic) return usual;
+    if (item.default_limits && options.limits == LimitSet::native) options.limits = LimitSet::defaults;
+    if (item.storage != Storage::automatic) options.storage = item.storage;
     options.on_note = [](std::string_view) {};
     return Device(options);
 }
 
-double cells_per_second(const Size& size, const Measurement& result) {
-    return static_cast<double>(cell_count(size.shape) * size.steps) / result.seconds;
-}
-
 Json describe(const Case& item, const Size& size) {
-    return {{"group", item.group}, {"name", item.name},   {"work", item.work},
-            {"shape", size.shape}, {"steps", size.steps}, {"calls", size.calls}};
+    return {{"group", item.group}, {"name", item.name},   {"work", item.work},  {"shape", size.shape},
+            {"steps", size.steps}, {"calls", size.calls}, {"table", size.table}};
 }
 
 Json describe(const Case& item, const Size& size, const Measurement& result) {
@@ -65,8 +69,10 @@ Json describe(const Case& item, const Size& size, const Measurement& result) {
     }
     for (size_t i = 0; i < item.fields.size(); ++i) {
         const bench::Field& field = item.fields[i];
-        json["fields"].push_back(
-            {{"name", field.name}, {"scale", field.scale}, {"samples", result.samples[i]}});
+        json["fields"].push_back({{"name", field.name},
+                                  {"type", to_string(field.type)},
+                                  {"scale", size.scale_of(field)},
+                                  {"samples", result.samples[i]}});
     }
     return json;
 }
@@ -92,6 +98,7 @@ std::vector<std::string> bench_groups() {
     for (const Case& item : bench::cases()) {
         if (groups.empty() || groups.back() != item.group) groups.emplace_back(item.group);
     }
+    groups.emplace_back(storage_group);
     return groups;
 }
 
@@ -99,8 +106,8 @@ int run_bench(const DeviceOptions& device_options, const BenchOptions& options) 
     const std::vector<Case> selected = select_cases(options.groups);
     const Device device(device_options);
     const AdapterInfo& adapter = device.adapter();
-    const bool small = options.small || adapter.kind == AdapterKind::cpu;
-    if (!options.json) {
+    const bool small = bench::uses_small_sizes(device, options);
+    if (!options.json && !selected.empty()) {
         fmt::print("{} ({}). GB/s counts what unfused steps would move.\n", adapter.name, adapter.backend);
         print_row("case", "shape", "steps", "ms a call", "Gcell/s", "GB/s", "cold ms", "schedule");
     }
@@ -111,8 +118,8 @@ int run_bench(const DeviceOptions& device_options, const BenchOptions& options) 
         const Size& size = small ? item.small : item.full;
         if (options.json && !options.quiet) fmt::print(stderr, "measuring {}\n", item.name);
         try {
-            const Device used = item.default_limits ? with_default_limits(device_options) : device;
-            const Measurement result = bench::measure(used, item, size, options);
+            const Measurement result =
+                bench::measure(device_for(item, device, device_options), item, size, options);
             results.push_back(describe(item, size, result));
             if (!options.json) print_result(item, size, result);
         } catch (const Error& error) {
@@ -123,10 +130,11 @@ int run_bench(const DeviceOptions& device_options, const BenchOptions& options) 
         }
         device.trim();
     }
-    if (options.json) {
-        const Json machine{
-            {"name", adapter.name}, {"driver", adapter.driver}, {"kind", to_string(adapter.kind)}};
-        fmt::print("{}\n", Json{{"adapter", machine}, {"small", small}, {"cases", results}}.dump());
-    }
+    const Json machine{{"name", adapter.name}, {"driver", adapter.driver}, {"kind", to_string(adapter.kind)}};
+    Json json{{"adapter", machine}, {"small", small}, {"cases", results}};
+    if (std::ranges::count(options.groups, storage_group) > 0)
+        json["storage"] = bench::compare_storages(device, device_options, options);
+    // The cache folder's name need not be valid UTF-8.
+    if (options.json) fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
     return status;
 }

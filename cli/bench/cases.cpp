@@ -4,14 +4,20 @@
 
 #include "add.wgsl.hpp"
 #include "box.wgsl.hpp"
+#include "copy.wgsl.hpp"
+#include "gather.wgsl.hpp"
 #include "gray_scott.wgsl.hpp"
 #include "heat.wgsl.hpp"
 #include "heat3d.wgsl.hpp"
+#include "scatter_f32.wgsl.hpp"
+#include "scatter_u32.wgsl.hpp"
 
 namespace bench {
 namespace {
 
 namespace wgsl = widegrid::wgsl;
+using widegrid::Scalar;
+using widegrid::Storage;
 
 Case heat(std::string_view group, std::string_view name, Size full, Size small, bool default_limits = false) {
     return {.group = group,
@@ -22,6 +28,61 @@ Case heat(std::string_view group, std::string_view name, Size full, Size small, 
             .full = std::move(full),
             .small = std::move(small),
             .default_limits = default_limits};
+}
+
+Case copy(std::string_view name, Size full, Size small) {
+    return {.group = "textures",
+            .name = name,
+            .work = "copy-kernel",
+            .source = wgsl::copy,
+            .fields = {{"a"}, {"b"}},
+            .full = std::move(full),
+            .small = std::move(small)};
+}
+
+Case add(std::string_view group, std::string_view name, Size full, Size small, bool default_limits = false) {
+    return {.group = group,
+            .name = name,
+            .work = "add",
+            .source = wgsl::add,
+            .fields = {{"a"}, {"b"}, {"c"}},
+            .cell_bytes = 12,
+            .full = std::move(full),
+            .small = std::move(small),
+            .default_limits = default_limits};
+}
+
+Size random_access(uint64_t side, uint64_t table) {
+    return {.shape = {side, side}, .calls = 3, .table = table};
+}
+
+Case gather(std::string_view name, uint64_t table) {
+    return {.group = "gather",
+            .name = name,
+            .work = "gather",
+            .source = wgsl::gather,
+            .fields = {{"at", 0, Scalar::u32}, {"values"}, {"picked"}},
+            .cell_bytes = 12,
+            .full = random_access(16384, table),
+            .small = random_access(1024, table / 256),
+            .default_limits = true};
+}
+
+Case scatter(std::string_view name, std::string_view source, Scalar type) {
+    const double scale = type == Scalar::u32 ? 1000 : 1;
+    return {.group = "scatter",
+            .name = name,
+            .work = name,
+            .source = source,
+            .fields = {{"at", 0, Scalar::u32}, {"value", scale, type}, {"total", scale, type}},
+            .cell_bytes = 16,
+            .full = random_access(16384, uint64_t{4096} * 4096),
+            .small = random_access(1024, uint64_t{256} * 256)};
+}
+
+Case stored_in(Storage storage, Case item) {
+    item.storage = storage;
+    return item;
 }
 
 Case transfer(std::string_view name, Action action) {
@@ -55,7 +116,7 @@ std::vector<Case> make_cases() {
          .name = "gray-scott",
          .work = "gray-scott",
          .source = wgsl::gray_scott,
-         .fields = {{"u"}, {"v", 0.5F}},
+         .fields = {{"u"}, {"v", 0.5}},
          .cell_bytes = 16,
          .full = long_run,
          .small = small_long_run},
@@ -72,18 +133,21 @@ std::vector<Case> make_cases() {
          .work = "copy",
          .full = single_steps,
          .small = small_single_steps},
-        {.group = "bandwidth",
-         .name = "add",
-         .work = "add",
-         .source = wgsl::add,
-         .fields = {{"a"}, {"b"}, {"c"}},
-         .cell_bytes = 12,
-         .full = single_steps,
-         .small = small_single_steps},
+        add("bandwidth", "add", single_steps, small_single_steps),
         heat("bandwidth", "one-step", single_steps, small_single_steps),
         transfer("upload", Action::upload),
         transfer("download", Action::download),
         heat("latency", "call", {.shape = {256, 256}, .calls = 1000}, {.shape = {256, 256}, .calls = 100}),
+        stored_in(Storage::buffer, copy("copy-buffer", single_steps, small_single_steps)),
+        stored_in(Storage::texture, copy("copy-texture", single_steps, small_single_steps)),
+        stored_in(Storage::buffer, heat("textures", "heat-buffer", long_run, small_long_run)),
+        stored_in(Storage::texture, heat("textures", "heat-texture", long_run, small_long_run)),
+        add("limits", "add-native", single_steps, small_single_steps),
+        add("limits", "add-default", single_steps, small_single_steps, true),
+        gather("gather-1gib", uint64_t{1} << 28),
+        gather("gather-8gib", uint64_t{1} << 31),
+        scatter("scatter-u32", wgsl::scatter_u32, Scalar::u32),
+        scatter("scatter-f32", wgsl::scatter_f32, Scalar::f32),
     };
 }
 

@@ -7,20 +7,26 @@
 #include <string_view>
 #include <vector>
 
-#include "widegrid/shape.hpp"
+#include "widegrid/plan.hpp"
 
 namespace bench {
 
-/// An f32 array that starts as uniform noise below `scale`.
+/// An array that starts as uniform noise below `scale`.
 struct Field {
     std::string name;
-    float scale = 1;
+    double scale = 1;  ///< 0 stands for the number of cells in the table or accum.
+    widegrid::Scalar type = widegrid::Scalar::f32;  ///< f32 or u32.
 };
 
 struct Size {
     widegrid::Shape shape;
     uint64_t steps = 1;  ///< In one call.
     uint64_t calls = 1;  ///< In one timed run.
+    uint64_t table = 0;  ///< The cells of the table or accum, which has one axis.
+
+    [[nodiscard]] double scale_of(const Field& field) const {
+        return field.scale == 0 ? static_cast<double>(table) : field.scale;
+    }
 };
 
 enum class Action : uint8_t { kernel, clone, upload, download };
@@ -30,12 +36,13 @@ struct Case {
     std::string_view name;
     Action action = Action::kernel;
     std::string_view work;      ///< Names the computation, for those who repeat it.
-    std::string_view source;    ///< Its last function stores the last field.
+    std::string_view source;    ///< Its last function stores, or adds to, the last field.
     std::vector<Field> fields;  ///< The kernel's arrays.
     uint64_t cell_bytes = 8;    ///< Read and written per cell by one unfused step.
     Size full;
     Size small;
     bool default_limits = false;
+    widegrid::Storage storage = widegrid::Storage::automatic;  ///< `automatic` is the user's choice.
 };
 
 std::span<const Case> cases();

@@ -8,6 +8,8 @@
 #include <random>
 #include <string>
 
+#include "hash.wgsl.hpp"
+#include "integers.wgsl.hpp"
 #include "noise.wgsl.hpp"
 #include "widegrid/error.hpp"
 
@@ -39,21 +41,36 @@ double warm_seconds(const Device& device, uint32_t repeats, uint64_t calls, cons
     return times[times.size() / 2] / static_cast<double>(calls);
 }
 
-Kernel noise_kernel(const Device& device) {
-    return {device, wgsl::noise, "noise.wgsl"};
+class Noise {
+public:
+    explicit Noise(const Device& device)
+        : floats_(device, fmt::format("{}{}", wgsl::hash, wgsl::noise), "noise.wgsl"),
+          integers_(device, fmt::format("{}{}", wgsl::hash, wgsl::integers), "integers.wgsl") {}
+
+    void fill(const Array& array, size_t seed, double scale) const {
+        const Kernel& kernel = array.type() == Scalar::f32 ? floats_ : integers_;
+        kernel({{"cell", array}, {"seed", seed}, {"scale", scale}}, {.tuning = Tuning::never});
+    }
+
+private:
+    Kernel floats_;
+    Kernel integers_;
+};
+
+const Parameter& parameter_of(const Kernel& kernel, const bench::Field& field) {
+    return *std::ranges::find(kernel.parameters(), field.name, &Parameter::name);
 }
 
-void fill(const Kernel& noise, const Array& array, size_t seed, float scale) {
-    noise({{"cell", array}, {"seed", seed}, {"scale", scale}}, {.tuning = Tuning::never});
-}
-
-/// The kernel with a random constant added to its result. Drivers keep compiled shaders on disk, and would
+/// The kernel with a random constant in its last statement. Drivers keep compiled shaders on disk, and would
 /// otherwise make every first call but the very first look fast.
-std::string never_compiled_before(const Case& item) {
+std::string never_compiled_before(const Case& item, const Parameter& result) {
     std::random_device entropy;
     const double salt = std::uniform_real_distribution(1e-9, 1e-6)(entropy);
     std::string source(item.source);
-    return source.insert(source.rfind('}'), fmt::format("{} += {:e};", item.fields.back().name, salt));
+    return source.insert(source.rfind('}'), result.accum
+                                                ? fmt::format("if index64().x == {}u {{ {}.add(0, {}(1)); }}",
+                                                              entropy(), result.name, to_string(result.type))
+                                                : fmt::format("{} += {:e};", result.name, salt));
 }
 
 /// Lines along each axis: through the first cell, the last one, and one inside.
@@ -71,9 +88,15 @@ std::vector<Box> probe_lines(const Shape& shape) {
     return lines;
 }
 
+template <class T>
+std::vector<double> read_as_doubles(const Array& array, const Box& box) {
+    const std::vector<T> cells = array.read<T>(box);
+    return {cells.begin(), cells.end()};
+}
+
 void take_samples(const std::vector<Array>& arrays, Measurement& result) {
     constexpr uint64_t most_per_line = 1024;
-    const Shape& shape = arrays.front().shape();
+    const Shape& shape = arrays.back().shape();
     result.samples.resize(arrays.size());
     for (const Box& line : probe_lines(shape)) {
         const uint64_t length = cell_count(line.shape);
@@ -87,7 +110,10 @@ void take_samples(const std::vector<Array>& arrays, Measurement& result) {
             result.probes.push_back(flat);
         }
         for (size_t field = 0; field < arrays.size(); ++field) {
-            const std::vector<float> cells = arrays[field].read<float>(line);
+            const Array& array = arrays[field];
+            if (array.shape() != shape) continue;
+            const auto cells = (array.type() == Scalar::f32 ? read_as_doubles<float>
+                                                            : read_as_doubles<uint32_t>)(array, line);
             for (uint64_t i = 0; i < count; ++i) result.samples[field].push_back(cells[position(i)]);
         }
     }
@@ -95,23 +121,27 @@ void take_samples(const std::vector<Array>& arrays, Measurement& result) {
 
 Measurement measure_kernel(const Device& device, const Case& item, const Size& size,
                            const BenchOptions& options) {
+    const Kernel kernel(device, item.source, fmt::format("{}.wgsl", item.work));
+    const Noise noise(device);
     std::vector<Array> arrays;
     Arguments arguments;
+    const auto fill = [&](size_t i) { noise.fill(arrays[i], i + 1, size.scale_of(item.fields[i])); };
     for (const bench::Field& field : item.fields) {
-        arguments.emplace_back(field.name, arrays.emplace_back(device, size.shape, Scalar::f32));
+        const Shape shape = parameter_of(kernel, field).cellwise ? size.shape : Shape{size.table};
+        arguments.emplace_back(field.name, arrays.emplace_back(device, shape, field.type));
+        fill(arrays.size() - 1);
     }
-    const Kernel noise = noise_kernel(device);
     const auto refill = [&] {
-        for (size_t i = 0; i < arrays.size(); ++i) fill(noise, arrays[i], i + 1, item.fields[i].scale);
+        for (size_t i = 0; i < arrays.size(); ++i) {
+            if (parameter_of(kernel, item.fields[i]).output) fill(i);
+        }
     };
     RunOptions run{.steps = size.steps, .tuning = Tuning::never, .schedule = options.schedule};
     Measurement result;
 
-    refill();
-    const std::string salted = never_compiled_before(item);
+    const std::string salted = never_compiled_before(item, parameter_of(kernel, item.fields.back()));
     result.cold_seconds = seconds_of(device, [&] { Kernel(device, salted)(arguments, run); });
 
-    const Kernel kernel(device, item.source, fmt::format("{}.wgsl", item.work));
     const auto call = [&] { result.report = kernel(arguments, run); };
     if (options.tune) {
         run.tuning = Tuning::now;
@@ -131,7 +161,7 @@ Measurement measure_task(const Device& device, const Size& size, uint32_t repeat
 
 Measurement measure_clone(const Device& device, const Size& size, uint32_t repeats) {
     const Array array(device, size.shape, Scalar::f32);
-    fill(noise_kernel(device), array, 1, 1);
+    Noise(device).fill(array, 1, 1);
     return measure_task(device, size, repeats, [&] { const Array copy = array.clone(); });
 }
 
@@ -161,6 +191,14 @@ Measurement measure_transfer(const Device& device, Action action, const Size& si
 }
 
 }  // namespace
+
+bool uses_small_sizes(const Device& device, const BenchOptions& options) {
+    return options.small || device.adapter().kind == AdapterKind::cpu;
+}
+
+double cells_per_second(const Size& size, const Measurement& result) {
+    return static_cast<double>(cell_count(size.shape) * size.steps) / result.seconds;
+}
 
 Measurement measure(const Device& device, const Case& item, const Size& size, const BenchOptions& options) {
     switch (item.action) {

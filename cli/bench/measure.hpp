@@ -17,9 +17,13 @@ struct Measurement {
     double cold_seconds = 0;
     std::optional<double> tuning_seconds;
     std::optional<widegrid::RunReport> report;
-    std::vector<uint64_t> probes;             ///< Flat indices on lines that cross every seam and edge.
-    std::vector<std::vector<float>> samples;  ///< Each field's cells at the probes, after one run.
+    std::vector<uint64_t> probes;  ///< Flat indices on lines that cross every seam and edge.
+    /// Each field's cells at the probes, after one run. Empty for a field of another shape than the last.
+    std::vector<std::vector<double>> samples;
 };
+
+bool uses_small_sizes(const widegrid::Device& device, const BenchOptions& options);
+double cells_per_second(const Size& size, const Measurement& result);
 
 Measurement measure(const widegrid::Device& device, const Case& item, const Size& size,
                     const BenchOptions& options);

@@ -1,7 +1,4 @@
-// Tuned schedules on disk: one small JSON file for each key.
-//
-// Files are replaced whole, so processes can share a folder. A file that cannot be read or written only costs
-// the time to tune again.
+// Tuned schedules on disk.
 #pragma once
 
 #include <filesystem>
@@ -9,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "runtime/cache_file.hpp"
 #include "widegrid/schedule.hpp"
 
 namespace widegrid::runtime {
@@ -25,7 +23,7 @@ public:
     void store(const Timings& timings) const;
 
 private:
-    std::filesystem::path file_;
+    CacheFile file_;
 };
 
 }  // namespace widegrid::runtime
