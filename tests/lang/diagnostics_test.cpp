@@ -6,10 +6,31 @@ namespace {
 TEST(Diagnostics, AFloatVectorInAnIntegerElement) {
     EXPECT_EQ(
         report("@kernel\nfn paint(image: out<vec4<u8>>) {\n  image = vec4f(10.0, 5.0, 100.0, 200.0);\n}"),
-        R"(k.wgsl:3:11: error: 'image' holds vec4<u8>, which is written as vec4<u32>, not vec4<f32>
+        R"(k.wgsl:3:11: error: 'image' holds vec4<u8> (rgba8uint), which is written as vec4<u32>, not vec4<f32>
     image = vec4f(10.0, 5.0, 100.0, 200.0);
             ^~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
 help: convert with vec4u(...), or declare out<vec4<unorm8>> to store values from 0 to 1)");
+}
+
+TEST(Diagnostics, AValueThatCameThroughALetHasANote) {
+    EXPECT_EQ(
+        report("@kernel fn k(p: inout<vec2<u16>>) {\nlet c = vec2(10, 5);\np = c; }"),
+        R"(k.wgsl:3:5: error: 'p' holds vec2<u16> (rg16uint), which is written as vec2<u32>, not vec2<i32>
+    p = c; }
+        ^
+help: convert with vec2u(...), or declare inout<vec2<i32>>
+k.wgsl:2:1: note: 'c' is vec2<i32> from here
+    let c = vec2(10, 5);
+    ^~~~~~~~~~~~~~~~~~~)");
+}
+
+TEST(Diagnostics, AWrongChannelCount) {
+    EXPECT_EQ(
+        report("@kernel fn k(p: out<vec4<unorm8>>) {\np = vec3f(1); }"),
+        R"(k.wgsl:2:5: error: 'p' holds vec4<unorm8> (rgba8unorm), which is written as vec4<f32>, not vec3<f32>
+    p = vec3f(1); }
+        ^~~~~~~~
+help: add the missing components with vec4f(..., ...), or declare out<vec3<f32>>)");
 }
 
 TEST(Diagnostics, Stores) {
@@ -18,10 +39,15 @@ TEST(Diagnostics, Stores) {
     };
     EXPECT_EQ(storing("vec4<u8>", "p = vec4(10, 5, 10, 20);"), "no error");
     EXPECT_EQ(storing("vec4<u8>", "let c = vec4(10, 5, 10, 20); p = c;"),
-              "2:34: 'p' holds vec4<u8>, which is written as vec4<u32>, not vec4<i32>");
+              "2:34: 'p' holds vec4<u8> (rgba8uint), which is written as vec4<u32>, not vec4<i32>");
     EXPECT_EQ(storing("vec4<unorm8>", "p = vec4u(1);"),
-              "2:5: 'p' holds vec4<unorm8>, which is written as vec4<f32>, not vec4<u32>");
-    EXPECT_EQ(storing("vec4f", "p = vec3f(1);"), "2:5: 'p' holds vec4<f32>, not vec3<f32>");
+              "2:5: 'p' holds vec4<unorm8> (rgba8unorm), which is written as vec4<f32>, not vec4<u32>");
+    EXPECT_EQ(storing("vec4f", "p = vec3f(1);"), "2:5: 'p' holds vec4<f32> (rgba32float), not vec3<f32>");
+    EXPECT_EQ(storing("vec4<i8>", "p = vec4u(1);"),
+              "2:5: 'p' holds vec4<i8> (rgba8sint), which is written as vec4<i32>, not vec4<u32>");
+    EXPECT_EQ(storing("vec3<u8>", "p = vec3f(1);"),
+              "2:5: 'p' holds vec3<u8>, which is written as vec3<u32>, not vec3<f32>");
+    EXPECT_EQ(storing("f32", "let n = 1u; p = n;"), "2:17: 'p' holds f32, not u32");
     EXPECT_EQ(storing("vec4f", "p.x = 1u;"), "2:7: cannot store u32 in a place that holds f32");
     EXPECT_EQ(storing("vec4f", "p.xy = vec2f(1);"), "2:1: several components cannot be assigned at once");
     EXPECT_EQ(storing("u32", "p = -1;"), "2:5: -1 does not fit in u32");
@@ -49,7 +75,7 @@ TEST(Diagnostics, AnOffsetThatIsNotConstantNamesTheCall) {
               R"(k.wgsl:4:45: error: this offset of 'g' is not constant
     fn at(g: in<f32>, d: i32) -> f32 { return g[d + 1]; }
                                                 ^~~~~
-help: offsets are relative to this cell, and may use constants, @const parameters and the counters of constant loops; reading anywhere needs table<T>, which is not supported yet
+help: offsets are relative to this cell, and may use constants, @const parameters and the counters of constant loops; to read anywhere, declare it table<T>
 k.wgsl:2:5: note: in this call of 'at'
     b = at(a, n);
         ^~~~~~~~)");

@@ -55,13 +55,13 @@ TEST(Parameters, Mistakes) {
     };
     EXPECT_EQ(with("steps: u32"),
               "2:1: a parameter cannot be named 'steps', which is an option of every call");
-    EXPECT_EQ(with("t: table<f32>"), "2:4: table<T> is not supported yet");
-    EXPECT_EQ(with("h: accum<u32>"), "2:4: accum<T> is not supported yet");
+    EXPECT_EQ(with("t: table"), "2:4: 'table' takes the type of a cell, as in table<f32>");
+    EXPECT_EQ(with("h: accum<u8>"), "2:10: an accum holds u32, i32 or f32, not u8");
     EXPECT_EQ(with("a: inn<f32>"), "2:4: unknown type 'inn'; did you mean 'in'?");
     EXPECT_EQ(with("a: array<f32>"), "2:4: this array needs a length, as in array<f32, 9>");
     EXPECT_EQ(with("m: mat2x2f"), "2:4: a cell or an argument cannot hold a matrix");
     EXPECT_EQ(with("k: i32 = 0.5"), "2:10: the default of 'k' must be i32, not f32");
-    EXPECT_EQ(with("@const a: in<f32>"), "2:1: an in, out or inout parameter cannot be @const");
+    EXPECT_EQ(with("@const a: in<f32>"), "2:1: an array parameter cannot be @const");
     EXPECT_EQ(with("@boundary(warp) a: in<f32>"), "2:11: unknown boundary 'warp'; did you mean 'wrap'?");
     EXPECT_EQ(with("@boundary(wrap, 1) a: in<f32>"),
               "2:17: a boundary's value comes last, and needs the mode 'constant'");
