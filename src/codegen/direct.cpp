@@ -56,8 +56,14 @@ private:
     void locate() {
         out_.line("let turned = select(group, groups - 1u - group, wg_frame.backward != 0u);");
         if (outline_.axes == 1) {
-            out_.line("let x = wg_frame.low[2] + i32(((turned.x + turned.y * groups.x) * {}u + lane) * {}u);",
-                      outline_.invocations, width_);
+            std::string id =
+                fmt::format("(turned.x + turned.y * groups.x) * {}u + lane", outline_.invocations);
+            const auto folded = [](const Grid& grid) { return grid.form.medium == Medium::folded; };
+            if (outline_.writes_texture() && std::ranges::any_of(job_.grids, folded)) {
+                id = fmt::format("wg_pair_rows({}, u32(wg_frame.high[2] - wg_frame.low[2]) / {}u, {}u)", id,
+                                 width_, texture_row_lanes);
+            }
+            out_.line("let x = wg_frame.low[2] + i32({}) * {};", id, width_);
             out_.line("if (x >= wg_frame.high[2]) {{ return; }}");
             return;
         }
@@ -77,7 +83,7 @@ private:
 
     // Where the boundary sends a coordinate.
     std::string mapped(size_t axis, int32_t offset, Mode mode) {
-        const std::string plain = coordinate(axis, offset);
+        std::string plain = coordinate(axis, offset);
         if (offset == 0) return plain;
         // Without any reach, only cells past the region's end get here, and their results are dropped.
         const Mode used = mode == Mode::constant || reach_[axis] == 0 ? Mode::nearest : mode;
@@ -102,8 +108,8 @@ private:
                     out_.let("inside", fmt::format("wg_inside({}, {})", coordinate(axis, at[axis]), axis)));
             }
         }
-        const std::string value = in_group ? access_.load_near(use.grid, place, at[2], tap.leaf)
-                                           : access_.load_at(use.grid, place, tap.leaf);
+        std::string value = in_group ? access_.load_near(use.grid, place, at[2], tap.leaf)
+                                     : access_.load_at(use.grid, place, tap.leaf);
         if (inside.empty()) return value;
         return out_.let(use.name, fmt::format("select({}, {}, {})", frame_value(use, tap.leaf), value,
                                               fmt::join(inside, " & ")));

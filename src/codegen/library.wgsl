@@ -37,6 +37,13 @@ fn wg_fold(unit: u32) -> vec3<u32> {
     return vec3(unit % wg_fold_width, unit / wg_fold_width % wg_fold_height, unit / wg_fold_width / wg_fold_height);
 }
 
+// Reorders `count` texels of a folded texture so that runs of `run` alternate between two rows.
+fn wg_pair_rows(id: u32, count: u32, run: u32) -> u32 {
+    let within = id % (2u * wg_fold_width);
+    let paired = id - within + within / run % 2u * wg_fold_width + within / (2u * run) * run + within % run;
+    return select(id, paired, id - within + 2u * wg_fold_width <= count);
+}
+
 // In [0, n). Vulkan leaves the remainder of a negative number undefined.
 fn wg_modulo(a: i32, n: i32) -> i32 {
     if (a >= 0) {

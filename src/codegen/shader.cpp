@@ -64,6 +64,11 @@ void open_entry_point(const Pass& pass, const Outline& outline, Writer& out) {
 UnfitSchedule::UnfitSchedule(const Schedule& schedule, std::string_view reason)
     : InputError(fmt::format("the schedule '{}' cannot run this call: {}", to_string(schedule), reason)) {}
 
+bool Outline::writes_texture() const {
+    return std::ranges::any_of(
+        bindings, [](const Binding& binding) { return binding.writes && binding.format != nullptr; });
+}
+
 Outline outline(const Job& job, const Pass& pass, const Limits& limits) {
     check_ranges(job, pass.schedule);
     Outline result{.bindings = assign_bindings(job, pass, limits),

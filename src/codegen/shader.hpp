@@ -19,6 +19,9 @@ namespace widegrid::codegen {
 
 inline constexpr std::string_view entry_point = "wg_main";
 inline constexpr uint32_t max_strip = 8192;
+/// GPUs keep textures in small tiles. Stores run at half speed unless neighbouring invocations cover two
+/// rows, with no more than this many in each.
+inline constexpr uint32_t texture_row_lanes = 16;
 
 /// The schedule cannot run this job under these limits.
 class UnfitSchedule : public InputError {
@@ -65,6 +68,8 @@ struct Outline {
     /// The values that it takes from other invocations in a turn.
     uint32_t fetches = 0;
     uint64_t uniform_bytes = 0;
+
+    [[nodiscard]] bool writes_texture() const;
 };
 
 /// Throws UnfitSchedule.

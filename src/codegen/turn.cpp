@@ -40,7 +40,7 @@ std::string Turns::image(size_t axis, const lang::Offset& cell, int32_t lag) {
 // Where the page holds it; along the last axis, where its group starts unless `single`.
 std::string Turns::source(size_t axis, const lang::Offset& cell, int32_t lag, bool single) {
     const bool group = axis == x_axis && !single;
-    const std::string plain = position(axis, group ? lang::Offset{} : cell, lag);
+    std::string plain = position(axis, group ? lang::Offset{} : cell, lag);
     if (plain.empty()) return plain;
     const bool wraps = wave_.periodic[axis] && (axis != wave_.walk || edges_.along);
     const std::string inside = fmt::format("wg_{}({}, {})", wraps ? "wrap" : "in_page", plain, axis);

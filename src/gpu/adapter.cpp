@@ -79,7 +79,7 @@ Limits limits_of(WGPULimits raw) {
 }
 
 AdapterInfo describe(WGPUAdapter adapter) {
-    WGPUAdapterInfo raw{};
+    WGPUAdapterInfo raw{.adapterType = WGPUAdapterType_Unknown};
     wgpuAdapterGetInfo(adapter, &raw);
     AdapterInfo info{.name = text_of(raw.device),
                      .driver = text_of(raw.vendor) + " " + text_of(raw.description),

@@ -57,7 +57,8 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
     const Extent reach = job.reach(job.all());
     const bool unbounded = job.any(job.all(), &lang::Phase::unbounded);
     Schedule first{.width = std::max(weight.least_width, std::bit_ceil(ceil_div(16U, weight.widest_plane))),
-                   .lanes = most_invocations(limits, 128)};
+                   .lanes = most_invocations(
+                       limits, reach != Extent{} && weight.taps <= 9 && weight.operations <= 32 ? 256 : 128)};
     const auto too_big = [&](uint64_t cells) {
         return unbounded || cells * weight.operations > 1024 || cells * weight.taps > 256;
     };

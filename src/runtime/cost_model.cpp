@@ -18,6 +18,8 @@ constexpr double instructions_per_operation = 0.75;  // Some pairs fuse into one
 constexpr double turn_instructions = 20;
 constexpr double barrier_penalty = 1.2;
 constexpr double narrow_penalty = 1.1;  // For fewer than four cells an invocation.
+constexpr double texture_penalty =
+    1.7;  // For the traffic of a pass that stores one row of a texture at a time.
 constexpr double dispatch_seconds = 4e-6;
 constexpr double lone_instruction_seconds = 1.2e-9;  // For an invocation that has a core to itself.
 constexpr double load_seconds = 0.6e-6;
@@ -33,7 +35,7 @@ double register_penalty(const codegen::Outline& outline, const Schedule& schedul
     const double needed = outline.registers + (3.0 * schedule.width * schedule.height) + 34;
     const double available =
         std::min(kind == AdapterKind::discrete ? 246.0 : 128.0, 65536.0 / outline.invocations);
-    return (1 + (std::max(0.0, needed - 158) / 400)) * (1 + (0.03 * std::max(0.0, needed - available)));
+    return (1 + (std::max(0.0, needed - 170) / 250)) * (1 + (0.03 * std::max(0.0, needed - available)));
 }
 
 double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind kind) {
@@ -58,7 +60,8 @@ double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind ki
     const double idle_lanes = kind == AdapterKind::cpu ? 1
                                                        : round_up(outline.invocations, 32) /
                                                              static_cast<double>(outline.invocations);
-    const double bytes = pass.bytes * (computed + static_cast<double>(volume(paging.grid))) / 2;
+    const double bytes = pass.bytes * (outline.writes_texture() ? texture_penalty : 1) *
+                         (computed + static_cast<double>(volume(paging.grid))) / 2;
     const double busy =
         std::hypot(bytes / bytes_per_second, computed / block * turn * idle_lanes / instructions_per_second);
     const double alone =
@@ -105,7 +108,7 @@ public:
         if (steps_ < 2 || job.cells_are_independent()) return found;
         for (const Schedule& tile : fused_tiles(job, grid_, subgroup_size(context_), context_.limits())) {
             std::optional<Candidate> best;
-            for (const uint32_t count : {2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 32}) {
+            for (const uint32_t count : {2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 24, 32}) {
                 auto candidate = count <= steps_ ? assess(with_steps(job, tile, count)) : std::nullopt;
                 if (!candidate) break;
                 if (steps_ < many_steps && steps_ % count != 0) {

@@ -40,7 +40,7 @@ private:
     Pages& pages_of(const codegen::Port& port, bool writes);
     void refresh_margins(const PassState& pass);
     void sweep(Sweep sweep, int64_t page, int64_t repeats);
-    void run_pass(const Sweep& sweep);
+    void run_pass(const Sweep& work);
 
     Passes& passes_;
     Context& context_;

@@ -16,6 +16,7 @@ std::vector<uint32_t> run_alone(Context& context, const gpu::Pipeline& pipeline)
     const Paging paging = choose_paging(fold(shape), {.cell_bytes = 4}, context.limits());
     std::vector<Pages> pages;
     std::vector<gpu::Window> windows;
+    windows.reserve(pipeline.interface().storage.size());
     for (const gpu::Slot& slot : pipeline.interface().storage) {
         Form form = Form::in_buffer(Scalar::u32);
         if (slot.format != nullptr) {

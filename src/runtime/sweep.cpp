@@ -60,7 +60,9 @@ private:
         int64_t lanes = outline_.invocations;
         for (size_t axis = 3; axis-- > 3 - outline_.axes;) {
             const int64_t wanted = ceil_div(region_.size()[axis], tile_[axis]);
-            int64_t taken = lanes;
+            const bool tiled =
+                axis == x_axis && outline_.axes > 1 && region_.size()[1] > 1 && outline_.writes_texture();
+            int64_t taken = tiled ? std::min<int64_t>(lanes, codegen::texture_row_lanes) : lanes;
             while (axis > 3 - outline_.axes && taken > 1 &&
                    (taken / 2 >= wanted || (taken > 8 && round_up(wanted, taken) - wanted > wanted / 8))) {
                 taken /= 2;

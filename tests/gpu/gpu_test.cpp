@@ -87,7 +87,9 @@ TEST_F(Gpu, SmallWorkIsBatchedAndLargeWorkIsSplit) {
 }
 
 TEST_F(Gpu, MemoryIsReusedAndStaysInItsBudget) {
-    const Resource* first = memory.allocate(1 << 19, Memory::Contents::any).get();
+    auto lease = memory.allocate(1 << 19, Memory::Contents::any);
+    const Resource* first = lease.get();
+    lease.reset();
     const auto again = memory.allocate(1 << 19, Memory::Contents::any);
     EXPECT_EQ(again.get(), first);
     EXPECT_THAT([&] { memory.allocate((1 << 19) + 4, Memory::Contents::any); },
