@@ -74,8 +74,8 @@ Place locate(const Use& use, const Table& table, bool wide, const std::string& o
 
 template <class Emit>
 void for_each_slot(const Table& table, Writer& out, const Emit& emit) {
-    if (!table.paged) {
-        emit(site_of(table, 0));
+    if (!table.paged && !table.accum) {
+ emit(site_of(table, 0));
         return;
     }
     out.open("switch (page)");

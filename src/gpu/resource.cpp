@@ -61,6 +61,12 @@ Resource::Resource(Device& device, WGPUBuffer buffer) : borrowed_(true) {
     try_binding(device,
                 {.visibility = WGPUShaderStage_Compute, .buffer = {.type = WGPUBufferBindingType_Storage}},
                 {.buffer = buffer, .size = 4});
+    // Submitting a mapped buffer aborts, and wgpu-native cannot say whether one is.
+    try {
+        device.checked([&] { wgpuBufferUnmap(buffer); });
+    } catch (const ValidationError&) {
+        return;  // It was not.
+    }
 }
 
 Resource::Resource(Device& device, WGPUTexture texture) : borrowed_(true) {

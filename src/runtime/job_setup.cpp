@@ -64,9 +64,14 @@ codegen::Job place_arrays(Context& context, const std::vector<Parameter>& parame
         return call.arrays[call.signature.bindings[parameter].array].state().pages;
     };
     for (size_t i = 0; i < parameters.size() && !call.arrays.empty(); ++i) {
+        if (parameters[i].kind != Parameter::Kind::array) continue;
         // Textures have no atomics.
-        if (parameters[i].accum && pages(i).form().format != nullptr)
-            pages(i) = pages(i).copied(pages(i).form().buffered());
+        const Form& form = pages(i).form();
+        if (parameters[i].accum && form.format != nullptr) {
+            pages(i) = pages(i).copied(form.buffered());
+        } else if (!pages(i).bindable()) {
+            pages(i) = pages(i).copied(form);
+        }
     }
     std::string& text = call.signature.storage;
     text.clear();

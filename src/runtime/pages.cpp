@@ -29,18 +29,32 @@ Pages::Pages(Context& context, const Paging& paging, const Form& form, gpu::Memo
     : context_(&context),
       paging_(paging),
       form_(std::make_shared<const Form>(form)),
-      packing_{static_cast<uint64_t>(volume(paging.core)) * form.cell_bytes(),
-               static_cast<uint64_t>(std::max<int64_t>(paging.pages(), 1))},
+      packing_{.per_buffer = static_cast<uint64_t>(std::max<int64_t>(paging.pages(), 1))},
       offset_(offset),
       resources_{std::move(borrowed)} {}
 
+uint64_t Pages::start_of(int64_t page) const {
+    if (!borrowed()) return static_cast<uint64_t>(page) % packing_.per_buffer * packing_.page_bytes;
+    const Extent low = paging_.owned(page).low;
+    return offset_ +
+           (static_cast<uint64_t>((((low[0] * paging_.grid[1]) + low[1]) * paging_.grid[2]) + low[2]) *
+            form_->cell_bytes());
+}
+
+bool Pages::bindable() const {
+    for (int64_t page = 0; borrowed() && page < paging_.pages(); ++page) {
+        if (start_of(page) != window(page).offset) return false;
+    }
+    return true;
+}
+
 gpu::Window Pages::window(int64_t page) const {
-    const auto index = static_cast<uint64_t>(page);
     // Nothing past the array's last word in a caller's buffer may be touched.
     const int64_t cells = borrowed() ? volume(paging_.owned(page).size()) : paging_.capacity();
-    return {resources_[index / packing_.per_buffer].get(),
-            offset_ + (index % packing_.per_buffer * packing_.page_bytes),
-            round_up(static_cast<uint64_t>(cells) * form_->cell_bytes(), 4)};
+    const uint64_t start = start_of(page);
+    const uint64_t offset = round_down(start, context_->limits().min_storage_buffer_offset_alignment);
+    return {resources_[static_cast<uint64_t>(page) / packing_.per_buffer].get(), offset,
+            round_up(start - offset + (static_cast<uint64_t>(cells) * form_->cell_bytes()), 4)};
 }
 
 View Pages::view(int64_t page) const {
@@ -49,7 +63,9 @@ View Pages::view(int64_t page) const {
             .region = paging_.stored(page),
             .room = paging_.room(),
             .capacity = paging_.capacity(),
-            .medium = form_->medium};
+            .medium = form_->medium,
+            .start = static_cast<int64_t>(start_of(page) - window(page).offset),
+            .partial = borrowed()};
 }
 
 void Pages::copy_to(const View& target, const Region& region, const Extent& shift) const {

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] const Form& form() const { return *form_; }
     [[nodiscard]] uint64_t per_buffer() const { return packing_.per_buffer; }
     [[nodiscard]] bool borrowed() const { return !resources_.empty() && resources_.front()->borrowed(); }
+    /// Whether every page starts where a binding may. Only those in a caller's buffer may not.
+    [[nodiscard]] bool bindable() const;
     [[nodiscard]] gpu::Window window(int64_t page) const;
     /// A page with its margins.
     [[nodiscard]] View view(int64_t page) const;
@@ -45,6 +47,7 @@ public:
     void fill_margins(const Extent& halo, const std::array<bool, 3>& periodic);
 
 private:
+    [[nodiscard]] uint64_t start_of(int64_t page) const;
     /// Copies the cells of `region` to `target`, where they lie `shift` further on.
     void copy_to(const View& target, const Region& region, const Extent& shift) const;
 

@@ -145,8 +145,11 @@ bool copy_between_images(Context& context, const View& from, const View& to, con
     }
     const Region whole = in_whole_texels(to, region);
     if (whole != in_whole_texels(from, region) || intersect(whole, to.region) != region) return false;
-    context.queue.copy({from.window.resource, texel_at(from, whole.low)},
-                       {to.window.resource, texel_at(to, whole.low)}, texels_of(to, whole));
+    // wgpu aborts on a copy of several layers that were last used in different ways.
+    for_each_block(whole, {1, whole.size()[1], whole.size()[2]}, [&](const Region& layer) {
+        context.queue.copy({from.window.resource, texel_at(from, layer.low)},
+                           {to.window.resource, texel_at(to, layer.low)}, texels_of(to, layer));
+    });
     return true;
 }
 

@@ -14,24 +14,23 @@ namespace {
 using runtime::Context;
 using runtime::Pages;
 
-// Pages without padding or margins, each starting where a binding may.
+// Pages without padding or margins. Where the shape allows, each starts where a binding may.
 Paging dense_paging(const Shape& shape, const Form& form, const Limits& limits) {
     const Extent grid = fold(shape);
     if (volume(grid) == 0) return {};
-    const auto most = round_down(static_cast<int64_t>(max_page_bytes(limits) / form.cell_bytes()), 16);
-    Extent core = grid;
+    const auto alignment = static_cast<int64_t>(limits.min_storage_buffer_offset_alignment);
+    const auto most_cells = [&](int64_t slack) {
+        const int64_t cells = (static_cast<int64_t>(max_page_bytes(limits)) - slack) / form.cell_bytes();
+        return std::min(round_down(cells, 16), max_page_side);
+    };
+    choose_paging({1, 1, 1}, form.needs(), limits);  // Throws if not even a cell fits.
+    Extent core = contiguous_block(grid, most_cells(0));
     const size_t axis = grid[0] > 1 ? 0 : grid[1] > 1 ? 1 : x_axis;
     const int64_t layer = volume(grid) / grid[axis];
-    if (volume(grid) > most || grid[axis] > max_page_side) {
-        const auto alignment = static_cast<int64_t>(limits.min_storage_buffer_offset_alignment);
-        const int64_t step = alignment / std::gcd(alignment, layer * form.cell_bytes());
-        core[axis] = round_down(std::min(most / layer, max_page_side), step);
-    }
-    if (core[axis] == 0 || std::ranges::max(core) > max_page_side) {
-        throw InputError(
-            fmt::format("a buffer of {} cannot be cut along its first axis into aligned bindings of {}",
-                        format_shape(shape), format_bytes(max_page_bytes(limits))));
-    }
+    if (core != grid)
+        core[axis] =
+            round_down(most_cells(0) / layer, alignment / std::gcd(alignment, layer * form.cell_bytes()));
+    if (core[axis] == 0) core = contiguous_block(grid, most_cells(alignment));
     return {.grid = grid, .core = core, .pitch = core[x_axis]};
 }
 
