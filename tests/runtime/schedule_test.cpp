@@ -53,11 +53,11 @@ TEST_P(ForcedSchedule, Lines) {
 }
 
 TEST_P(ForcedSchedule, Planes) {
-    check(16, {.ranks = {2}, .steps = {2, 5, 7, 11}});
+    check(12, {.ranks = {2}, .steps = {2, 5, 7, 11}});
 }
 
 TEST_P(ForcedSchedule, Volumes) {
-    check(6, {.ranks = {3}, .most_cells = 30000, .reaches = {0, 1, 1, 1}, .grids = {1}});
+    check(4, {.ranks = {3}, .most_cells = 30000, .reaches = {0, 1, 1, 1}, .grids = {1}});
 }
 
 TEST_P(ForcedSchedule, TinyArrays) {

@@ -335,11 +335,11 @@ void collect(const HostProgram& host, const Page& page, const Grid& grid, Bytes&
 }
 
 TEST(Pages, CoverTheArrayOnceAndHoldItsCells) {
-    for (const DeviceOptions& limits : {paged(), tiled(64, 2)}) {
+    for (const DeviceOptions& limits : {paged(), tiled(64, 3)}) {
         const HostProgram host(Owner::widegrid, limits);
         Random random(3);
         for (const auto& [shape, type] :
-             {std::pair{Shape{40001}, "u32"}, {{70, 301}, "f32"}, {{5, 9, 70}, "array<u32, 5>"}}) {
+             {std::pair{Shape{60001}, "u32"}, {{70, 301}, "f32"}, {{5, 9, 70}, "array<u32, 5>"}}) {
             Grid grid = random_grid(random, shape, Type::parse(type));
             const Array u = upload(host.device(), grid);
             // A stencil leaves the pages with margins.
