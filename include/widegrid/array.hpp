@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "widegrid/device.hpp"
+#include "widegrid/host.hpp"
 #include "widegrid/plan.hpp"
 #include "widegrid/shape.hpp"
 #include "widegrid/type.hpp"
@@ -21,7 +22,7 @@ struct ArrayState;
 }
 
 /// A shared handle: copies name the same cells. Use clone() for new ones.
-/// Host data is always packed cells (see type.hpp) in row-major order.
+/// Host data is in row-major order. As bytes, it is packed cells (see type.hpp).
 class Array {
 public:
     /// An array of zeros. `automatic` is the device's storage.
@@ -52,10 +53,10 @@ public:
     void read_bytes(const Box& box, std::span<std::byte> bytes) const;
 
     /// The typed forms take whole cells, or the scalars of cells that have only one kind of scalar.
+    /// Structs (see host.hpp) are matched to the cells by field name.
     template <std::ranges::contiguous_range Cells>
     void write(const Box& box, const Cells& cells) {
-        expect(type_of<std::ranges::range_value_t<Cells>>());
-        write_bytes(box, std::as_bytes(std::span(cells)));
+        write_objects(box, layout_of<std::ranges::range_value_t<Cells>>(), std::as_bytes(std::span(cells)));
     }
     template <std::ranges::contiguous_range Cells>
     void write(const Cells& cells) {
@@ -63,9 +64,8 @@ public:
     }
     template <class T>
     [[nodiscard]] std::vector<T> read(const Box& box) const {
-        expect(type_of<T>());
-        std::vector<T> cells(bytes_of(box) / sizeof(T));
-        read_bytes(box, std::as_writable_bytes(std::span(cells)));
+        std::vector<T> cells(objects_in(box, layout_of<T>()));
+        read_objects(box, layout_of<T>(), std::as_writable_bytes(std::span(cells)));
         return cells;
     }
     template <class T>
@@ -79,7 +79,10 @@ public:
     bool operator==(const Array&) const = default;
 
 private:
-    void expect(const Type& host) const;
+    /// Throws InputError unless the cells can be given as such objects.
+    [[nodiscard]] uint64_t objects_in(const Box& box, const HostLayout& host) const;
+    void write_objects(const Box& box, const HostLayout& host, std::span<const std::byte> objects);
+    void read_objects(const Box& box, const HostLayout& host, std::span<std::byte> objects) const;
     [[nodiscard]] uint64_t bytes_of(const Box& box) const;
 
     std::shared_ptr<runtime::ArrayState> state_;

@@ -11,7 +11,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 namespace widegrid {
@@ -73,26 +72,5 @@ struct Field {
 
 /// "f32", "vec4<u8>", "array<f32, 9>", "Particle {position: vec2<f32>, mass: f32}".
 std::string to_string(const Type& type);
-
-/// The type of a C++ number, or of a std::array of them: a vector if it has 2 to 4, else an array.
-template <class T>
-Type type_of() {
-    if constexpr (std::is_same_v<T, bool>) {
-        return Scalar::boolean;
-    } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
-        return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
-    } else if constexpr (std::is_integral_v<T>) {
-        constexpr bool sign = std::is_signed_v<T>;
-        if (sizeof(T) == 1) return sign ? Scalar::i8 : Scalar::u8;
-        if (sizeof(T) == 2) return sign ? Scalar::i16 : Scalar::u16;
-        if (sizeof(T) == 4) return sign ? Scalar::i32 : Scalar::u32;
-        return sign ? Scalar::i64 : Scalar::u64;
-    } else {
-        constexpr uint32_t count = std::tuple_size_v<T>;
-        const Type element = type_of<typename T::value_type>();
-        const bool vector = count >= 2 && count <= 4 && element.kind() == Type::Kind::scalar;
-        return vector ? Type::vector(element.scalar(), count) : Type::array(element, count);
-    }
-}
 
 }  // namespace widegrid

@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "widegrid/host.hpp"
 #include "widegrid/type.hpp"
 
 namespace widegrid {
@@ -38,6 +39,8 @@ public:
     template <class T, size_t N>
     Value(const std::array<T, N>& values) : data_(List(values.begin(), values.end())) {}
     Value(Record fields) : data_(std::move(fields)) {}
+    template <HasFields T>
+    Value(const T& object) : Value(read(layout_of<T>(), reinterpret_cast<const std::byte*>(&object))) {}
     // NOLINTEND(google-explicit-constructor)
 
     // Not inline: GCC's -Wmaybe-uninitialized misfires on nested variants.
@@ -59,6 +62,8 @@ public:
     bool operator==(const Value&) const = default;
 
 private:
+    static Value read(const HostLayout& layout, const std::byte* object);
+
     Data data_;
 };
 

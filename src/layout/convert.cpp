@@ -25,7 +25,48 @@ Scalar counted_as(Scalar scalar, Scalar other) {
     return scalar == Scalar::unorm8 && is_integer(other) ? Scalar::u8 : scalar;
 }
 
+bool match(const Type& from, uint32_t from_offset, const Type& to, uint32_t to_offset,
+           const std::string& field, std::vector<LeafPair>& pairs) {
+    using Kind = Type::Kind;
+    if (from.kind() == Kind::scalar || to.kind() == Kind::scalar) {
+        pairs.push_back({{counted_as(from.scalar(), to.scalar()), from_offset},
+                         {counted_as(to.scalar(), from.scalar()), to_offset},
+                         field});
+        return from.kind() == to.kind();
+    }
+    if (from.kind() == Kind::record || to.kind() == Kind::record) {
+        if (from.fields().size() != to.fields().size()) return false;
+        for (const Field& wanted : to.fields()) {
+            uint32_t offset = from_offset;
+            auto given = from.fields().begin();
+            for (; given != from.fields().end() && given->name != wanted.name; ++given) {
+                offset += given->type.size();
+            }
+            if (given == from.fields().end() ||
+                !match(given->type, offset, wanted.type, to_offset, field + "." + wanted.name, pairs)) {
+                return false;
+            }
+            to_offset += wanted.type.size();
+        }
+        return true;
+    }
+    if (from.count() != to.count()) return false;
+    for (uint32_t i = 0; i < to.count(); ++i) {
+        if (!match(from.element(), from_offset + (i * from.element().size()), to.element(),
+                   to_offset + (i * to.element().size()), fmt::format("{}[{}]", field, i), pairs)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 }  // namespace
+
+std::optional<std::vector<LeafPair>> pair_leaves(const Type& from, const Type& to) {
+    std::vector<LeafPair> pairs;
+    if (!match(from, 0, to, 0, "", pairs)) return std::nullopt;
+    return pairs;
+}
 
 Items items_of(const Type& type) {
     Items items{.type = type};
@@ -42,12 +83,14 @@ Conversion::Conversion(const Type& from, const Shape& from_shape, const Type& to
     const Items result = items_of(to);
     from_item_size_ = source.type.size();
     to_item_size_ = result.type.size();
-    if (!match(source.type, 0, result.type, 0, "")) {
+    auto pairs = pair_leaves(source.type, result.type);
+    if (!pairs) {
         throw InputError(
             fmt::format("{} cannot be converted: records must have the same field names and lengths\n"
                         "  it holds: {}\n  wanted:   {}",
                         what_, to_string(from), to_string(to)));
     }
+    moves_ = std::move(*pairs);
     item_shape_.insert(item_shape_.end(), source.axes.begin(), source.axes.end());
     if (item_shape_.size() < result.axes.size() ||
         !std::equal(result.axes.rbegin(), result.axes.rend(), item_shape_.rbegin())) {
@@ -59,41 +102,6 @@ Conversion::Conversion(const Type& from, const Shape& from_shape, const Type& to
     shape_.resize(item_shape_.size() - result.axes.size());
 }
 
-bool Conversion::match(const Type& from, uint32_t from_offset, const Type& to, uint32_t to_offset,
-                       const std::string& field) {
-    using Kind = Type::Kind;
-    if (from.kind() == Kind::scalar || to.kind() == Kind::scalar) {
-        moves_.push_back({{counted_as(from.scalar(), to.scalar()), from_offset},
-                          {counted_as(to.scalar(), from.scalar()), to_offset},
-                          field});
-        return from.kind() == to.kind();
-    }
-    if (from.kind() == Kind::record || to.kind() == Kind::record) {
-        if (from.fields().size() != to.fields().size()) return false;
-        for (const Field& wanted : to.fields()) {
-            uint32_t offset = from_offset;
-            auto given = from.fields().begin();
-            for (; given != from.fields().end() && given->name != wanted.name; ++given) {
-                offset += given->type.size();
-            }
-            if (given == from.fields().end() ||
-                !match(given->type, offset, wanted.type, to_offset, field + "." + wanted.name)) {
-                return false;
-            }
-            to_offset += wanted.type.size();
-        }
-        return true;
-    }
-    if (from.count() != to.count()) return false;
-    for (uint32_t i = 0; i < to.count(); ++i) {
-        if (!match(from.element(), from_offset + (i * from.element().size()), to.element(),
-                   to_offset + (i * to.element().size()), fmt::format("{}[{}]", field, i))) {
-            return false;
-        }
-    }
-    return true;
-}
-
 Box Conversion::source_box(const Box& result_box) const {
     return with_rank(result_box, item_shape_, from_rank_);
 }
@@ -103,7 +111,7 @@ Box Conversion::result_box(const Box& source_box) const {
 }
 
 bool Conversion::keeps_bytes() const {
-    return std::ranges::all_of(moves_, [](const Move& move) {
+    return std::ranges::all_of(moves_, [](const LeafPair& move) {
         return move.from.scalar == move.to.scalar && move.from.offset == move.to.offset;
     });
 }
@@ -137,7 +145,7 @@ bool Conversion::convert_items(const Box& items, uint64_t first, const std::byte
     bool rounded = false;
     for (size_t start = 0; start < count; start += block) {
         const size_t size = std::min(block, count - start);
-        for (const Move& move : moves_) {
+        for (const LeafPair& move : moves_) {
             const std::byte* source = from + (start * from_item_size_) + move.from.offset;
             std::byte* target = to + (start * to_item_size_) + move.to.offset;
             const auto [done, inexact] = cast_scalars({move.from.scalar, source, from_item_size_},
@@ -149,7 +157,7 @@ bool Conversion::convert_items(const Box& items, uint64_t first, const std::byte
     return rounded;
 }
 
-void Conversion::refuse(const Move& move, const Box& items, uint64_t item, const std::byte* value) const {
+void Conversion::refuse(const LeafPair& move, const Box& items, uint64_t item, const std::byte* value) const {
     throw InputError(fmt::format(
         "{}: the value {} at [{}]{} does not fit {}", what_, format_scalar(move.from.scalar, value),
         fmt::join(index_in(items, item), ", "), move.field, describe_range(move.to.scalar)));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +11,15 @@
 #include "widegrid/type.hpp"
 
 namespace widegrid {
+
+struct LeafPair {
+    Leaf from;
+    Leaf to;
+    std::string field;  ///< The way to the leaf: ".position[1]".
+};
+
+/// Each leaf of `to` with its counterpart, whatever their scalars. Nothing if field names or lengths differ.
+std::optional<std::vector<LeafPair>> pair_leaves(const Type& from, const Type& to);
 
 /// Vectors and arrays count as last axes, so f32 of shape HxWx3 and vec3<f32> of shape HxW become each other.
 /// Records match by field name. Numbers follow cast.hpp, except that unorm8 counts as its byte, from 0 to
@@ -35,17 +45,10 @@ public:
 
 private:
     // An item is what is left of a cell once its vectors and arrays are axes: a scalar or a record.
-    struct Move {
-        Leaf from;
-        Leaf to;
-        std::string field;  ///< The way to the leaf within an item: ".position[1]".
-    };
-
-    bool match(const Type& from, uint32_t from_offset, const Type& to, uint32_t to_offset,
-               const std::string& field);
     bool convert_items(const Box& items, uint64_t first, const std::byte* from, std::byte* to,
                        size_t count) const;
-    [[noreturn]] void refuse(const Move& move, const Box& items, uint64_t item, const std::byte* value) const;
+    [[noreturn]] void refuse(const LeafPair& move, const Box& items, uint64_t item,
+                             const std::byte* value) const;
 
     Type from_;
     Type to_;
@@ -55,7 +58,7 @@ private:
     size_t from_rank_ = 0;
     size_t from_item_size_ = 0;
     size_t to_item_size_ = 0;
-    std::vector<Move> moves_;
+    std::vector<LeafPair> moves_;
 };
 
 /// A type with its outer vectors and arrays taken off as axes.

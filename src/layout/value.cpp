@@ -95,6 +95,33 @@ void pack_value(const Value& value, const Type& type, std::byte* to, const std::
     }
 }
 
+template <class T>
+Value read_number(Scalar scalar, const std::byte* from) {
+    T number{};
+    cast_scalars({scalar, from, 0}, {type_of<T>().scalar(), reinterpret_cast<std::byte*>(&number), 0}, 1);
+    return number;
+}
+
+// Moves `offset` past the leaves that it reads.
+Value read_value(const Type& type, const std::byte* object, const size_t*& offset) {
+    if (type.kind() == Type::Kind::scalar) {
+        const Scalar scalar = type.scalar();
+        const std::byte* from = object + *offset++;
+        if (scalar == Scalar::boolean) return read_number<bool>(scalar, from);
+        if (scalar == Scalar::u64) return read_number<uint64_t>(scalar, from);
+        return is_integer(scalar) ? read_number<int64_t>(scalar, from) : read_number<double>(scalar, from);
+    }
+    if (type.kind() == Type::Kind::record) {
+        Record record;
+        for (const Field& field : type.fields())
+            record.emplace_back(field.name, read_value(field.type, object, offset));
+        return record;
+    }
+    List list;
+    for (uint32_t i = 0; i < type.count(); ++i) list.push_back(read_value(type.element(), object, offset));
+    return list;
+}
+
 }  // namespace
 
 Value::Value(const Value& other) = default;
@@ -102,6 +129,11 @@ Value::Value(Value&& other) noexcept = default;
 Value& Value::operator=(const Value& other) = default;
 Value& Value::operator=(Value&& other) noexcept = default;
 Value::~Value() = default;
+
+Value Value::read(const HostLayout& layout, const std::byte* object) {
+    const size_t* offset = layout.offsets.data();
+    return read_value(layout.type, object, offset);
+}
 
 std::vector<std::byte> Value::pack(const Type& type, std::string_view what) const {
     std::vector<std::byte> cell(type.size());

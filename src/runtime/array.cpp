@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "layout/convert.hpp"
+#include "layout/repack.hpp"
 #include "runtime/array_state.hpp"
 #include "runtime/converted.hpp"
 #include "runtime/transfer.hpp"
@@ -33,6 +35,25 @@ void check_size(const Box& box, const Type& type, uint64_t expected, uint64_t gi
 // unorm8 has no C++ type of its own.
 Scalar on_host(Scalar scalar) {
     return scalar == Scalar::unorm8 ? Scalar::u8 : scalar;
+}
+
+bool holds_structs(const HostLayout& host) {
+    return items_of(host.type).type.kind() == Type::Kind::record;
+}
+
+// Visits the slabs of a box, each with its share of the objects and with room for its packed cells.
+template <class Byte, class Visit>
+void in_slabs(const Box& box, const Type& type, const HostLayout& host, std::span<Byte> objects,
+              const Visit& visit) {
+    constexpr uint64_t slab_bytes = uint64_t{16} << 20;
+    std::vector<std::byte> cells;
+    for_each_slab(box.shape, slab_bytes / type.size(), [&](Box slab) {
+        for (size_t axis = 0; axis < box.start.size(); ++axis) slab.start[axis] += box.start[axis];
+        const auto count = static_cast<size_t>(cell_count(slab.shape));
+        cells.resize(count * type.size());
+        visit(slab, objects.first(count * host.size), cells);
+        objects = objects.subspan(count * host.size);
+    });
 }
 
 }  // namespace
@@ -124,11 +145,40 @@ void Array::read_bytes(const Box& box, std::span<std::byte> bytes) const {
     runtime::download(device().context(), state_->pages, shape(), box, bytes);
 }
 
-void Array::expect(const Type& host) const {
+uint64_t Array::objects_in(const Box& box, const HostLayout& host) const {
+    if (holds_structs(host)) {
+        const Repacking matched(host, type());
+        return bytes_of(box) / type().size();
+    }
     const bool same_scalars = std::ranges::all_of(
-        type().leaves(), [&](const Leaf& leaf) { return on_host(leaf.scalar) == host.scalar(); });
-    if (same_scalars && type().size() % host.size() == 0) return;
-    throw InputError(fmt::format("the array holds {}, not {}", to_string(type()), to_string(host)));
+        type().leaves(), [&](const Leaf& leaf) { return on_host(leaf.scalar) == host.type.scalar(); });
+    if (same_scalars && type().size() % host.size == 0) return bytes_of(box) / host.size;
+    throw InputError(fmt::format("the array holds {}, not {}", to_string(type()), to_string(host.type)));
+}
+
+void Array::write_objects(const Box& box, const HostLayout& host, std::span<const std::byte> objects) {
+    check_size(box, type(), objects_in(box, host) * host.size, objects.size());
+    if (!holds_structs(host)) {
+        write_bytes(box, objects);
+        return;
+    }
+    const Repacking repacking(host, type());
+    in_slabs(box, type(), host, objects, [&](const Box& slab, auto part, std::span<std::byte> cells) {
+        repacking.pack(part, cells);
+        write_bytes(slab, cells);
+    });
+}
+
+void Array::read_objects(const Box& box, const HostLayout& host, std::span<std::byte> objects) const {
+    if (!holds_structs(host)) {
+        read_bytes(box, objects);
+        return;
+    }
+    const Repacking repacking(host, type());
+    in_slabs(box, type(), host, objects, [&](const Box& slab, auto part, std::span<std::byte> cells) {
+        read_bytes(slab, cells);
+        repacking.unpack(cells, part);
+    });
 }
 
 uint64_t Array::bytes_of(const Box& box) const {

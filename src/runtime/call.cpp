@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "layout/convert.hpp"
 #include "layout/suggest.hpp"
 #include "runtime/converted.hpp"
 
@@ -90,8 +91,14 @@ Array as_declared(const Device& device, const Parameter& parameter, const Argume
         throw InputError(fmt::format("'{}' is on another device than the kernel", parameter.name));
     if (array.type() == parameter.type) return array;
     if (parameter.output) {
-        throw InputError(fmt::format("'{}' is written as {}, but the array holds {}", parameter.name,
-                                     to_string(parameter.type), to_string(array.type())));
+        const bool same_fields =
+            parameter.type.kind() == Type::Kind::record && pair_leaves(array.type(), parameter.type);
+        throw InputError(fmt::format("'{}' is written as {}, but the array holds {}{}", parameter.name,
+                                     to_string(parameter.type), to_string(array.type()),
+                                     same_fields
+                                         ? "; make the array with the type from Kernel::parameters(), "
+                                           "since writing and reading it match fields by name"
+                                         : ""));
     }
     return converted(array, parameter.type, "'" + parameter.name + "'");
 }

@@ -7,6 +7,22 @@
 #include "io/slabs.hpp"
 #include "layout/input_error.hpp"
 
+namespace {
+
+struct Dot {
+    uint8_t kind;
+    double mass;
+
+    bool operator==(const Dot&) const = default;
+};
+
+}  // namespace
+
+template <>
+struct widegrid::Fields<Dot> {
+    static constexpr std::tuple list{field("kind", &Dot::kind), field("mass", &Dot::mass)};
+};
+
 namespace widegrid::io {
 namespace {
 
@@ -27,6 +43,12 @@ TEST_F(Files, SavesWhatNumPyWould) {
     EXPECT_EQ(contents("a.npy"), npy_with(header + '\n', bytes_of<int16_t>({1, 2})));
     EXPECT_EQ(inspect(folder / "a.npy"), (FileInfo{{1, 2}, Scalar::i16}));
     EXPECT_THAT(load<Pair>(device, folder / "a.npy").read<Pair>(), ElementsAre(Pair{1, 2}));
+}
+
+TEST_F(Files, LoadsRecordsAsHostStructs) {
+    const auto file = write("a.npy", npy("[('mass', '<f4'), ('kind', '<u4')]", "(1,)",
+                                         bytes_of<float>({2.5}) + bytes_of<uint32_t>({7})));
+    EXPECT_THAT(load<Dot>(device, file).read<Dot>(), ElementsAre(Dot{7, 2.5}));
 }
 
 TEST_F(Files, LongAndNonAsciiHeadersTakeLaterVersions) {

@@ -8,6 +8,7 @@
 
 #include "layout/box.hpp"
 #include "layout/input_error.hpp"
+#include "widegrid/host.hpp"
 
 namespace widegrid {
 namespace {
