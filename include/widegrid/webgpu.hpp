@@ -22,7 +22,8 @@ Device adopt(WGPUDevice device, WGPUAdapter adapter = nullptr, const DeviceOptio
 WGPUDevice handle_of(const Device& device);
 
 /// An array whose cells are a buffer's bytes from `offset` on, laid out as WGSL's array<T> in row-major
-/// order. The buffer needs the usages Storage, CopySrc and CopyDst. It holds the result after every call.
+/// order. The buffer needs the usages Storage, CopySrc and CopyDst, and is unmapped if it is still mapped
+/// from its creation. It holds the result after every call.
 Array wrap(const Device& device, WGPUBuffer buffer, const Shape& shape, const Type& type,
            uint64_t offset = 0);
 

@@ -39,6 +39,18 @@ bool reads_fill(const lang::Program& program, uint32_t parameter, const codegen:
     return false;
 }
 
+// A dispatch cannot both read and write one buffer through different bindings.
+bool shares_memory(const Pages& pages, const Call& call) {
+    const auto handles = [](const Pages& of) {
+        return std::pair(of.window(0).resource->buffer(), of.window(0).resource->texture());
+    };
+    const auto is_wrapped = [](const Pages& each) { return each.borrowed() && each.paging().pages() > 0; };
+    return is_wrapped(pages) && std::ranges::any_of(call.arrays, [&](const Array& array) {
+               const Pages& other = array.state().pages;
+               return &other != &pages && is_wrapped(other) && handles(other) == handles(pages);
+           });
+}
+
 void check_writers(const codegen::Job& job, const lang::Phase& phase) {
     std::map<uint32_t, uint32_t> writers;
     const auto refuse_other = [&](uint32_t parameter) {
@@ -69,7 +81,7 @@ codegen::Job place_arrays(Context& context, const std::vector<Parameter>& parame
         const Form& form = pages(i).form();
         if (parameters[i].accum && form.format != nullptr) {
             pages(i) = pages(i).copied(form.buffered());
-        } else if (!pages(i).bindable()) {
+        } else if (!pages(i).bindable() || shares_memory(pages(i), call)) {
             pages(i) = pages(i).copied(form);
         }
     }
