@@ -1,12 +1,17 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "call.hpp"
 #include "commands.hpp"
+#include "io/file.hpp"
+#include "lang/bounds.hpp"
 #include "options.hpp"
 #include "report.hpp"
+#include "widegrid/check.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -38,7 +43,31 @@ Json parameters_json(const Kernel& kernel) {
     return list;
 }
 
-void check(const CommonFlags& common, const CheckFlags& flags) {
+// A pipe can be read only once, so it is always taken for a kernel file.
+std::optional<std::string> read_plain_shader(const std::filesystem::path& path) {
+    std::error_code not_a_file;
+    if (std::filesystem::file_size(path, not_a_file) > lang::max_source_bytes || not_a_file)
+        return std::nullopt;
+    std::string source = io::read_text(path, lang::max_source_bytes, "a shader");
+    return is_plain_shader(source) ? std::optional(std::move(source)) : std::nullopt;
+}
+
+void check_plain(const CommonFlags& common, const CheckFlags& flags, std::string_view source) {
+    const std::string& name = flags.call.kernel;
+    if (flags.emit || !flags.call.arguments.empty())
+        throw InputError(
+            fmt::format("{} is a plain shader; arguments and --emit are for kernel files", name));
+    const std::vector<Diagnostic> found = check_shader(Device(device_options(common)), source, name);
+    if (std::ranges::count(found, Severity::error, &Diagnostic::severity) > 0) throw KernelError(found);
+    for (const Diagnostic& warning : found) fmt::print(stderr, "{}\n", to_string(warning));
+    if (common.json) {
+        print_json({{"ok", true}, {"diagnostics", diagnostics_json(found)}});
+    } else {
+        fmt::print("{}: ok\n", name);
+    }
+}
+
+void check_kernel(const CommonFlags& common, const CheckFlags& flags) {
     const Call call(Device(device_options(common)), flags.call);
     if (!call.files.empty()) {
         throw InputError(
@@ -62,7 +91,11 @@ void check(const CommonFlags& common, const CheckFlags& flags) {
 
 int check_command(const CommonFlags& common, const CheckFlags& flags) {
     try {
-        check(common, flags);
+        if (const std::optional<std::string> shader = read_plain_shader(flags.call.kernel)) {
+            check_plain(common, flags, *shader);
+        } else {
+            check_kernel(common, flags);
+        }
     } catch (const KernelError& error) {
         if (common.json) print_json({{"ok", false}, {"diagnostics", diagnostics_json(error.diagnostics())}});
         throw;

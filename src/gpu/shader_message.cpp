@@ -1,23 +1,82 @@
 #include "gpu/shader_message.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <utility>
 
 namespace widegrid::gpu {
 namespace {
 
-// "Expression [6] is invalid" becomes "Expression is invalid".
-std::string without_handles(std::string_view text) {
-    std::string result(text);
-    for (size_t open = result.find(" ["); open != std::string::npos; open = result.find(" [", open)) {
-        const size_t close = result.find_first_not_of("0123456789", open + 2);
-        if (close != std::string::npos && close > open + 2 && result[close] == ']') {
-            result.erase(open, close + 1 - open);
+// With `open` " [" and `close` "]", "Expression [6] is invalid" becomes "Expression is invalid".
+void erase_handles(std::string& text, std::string_view open, std::string_view close) {
+    for (size_t at = text.find(open); at != std::string::npos; at = text.find(open, at)) {
+        const size_t end = std::min(text.find_first_not_of("0123456789", at + open.size()), text.size());
+        if (end > at + open.size() && text.compare(end, close.size(), close) == 0) {
+            text.erase(at, end + close.size() - at);
         } else {
-            ++open;
+            ++at;
         }
     }
-    return result;
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+}
+
+// Drops the compiler's numbering, and writes the common types as WGSL does.
+std::string readable(std::string_view sentence) {
+    using Spelling = std::pair<std::string_view, std::string_view>;
+    constexpr std::array<Spelling, 4> scalars{{{"Float, width: 4", "f32"},
+                                               {"Sint, width: 4", "i32"},
+                                               {"Uint, width: 4", "u32"},
+                                               {"Bool, width: 1", "bool"}}};
+    constexpr std::array<Spelling, 3> vectors{{{"Bi", "vec2"}, {"Tri", "vec3"}, {"Quad", "vec4"}}};
+    std::string text(sentence);
+    erase_handles(text, " Some([", "])");
+    erase_handles(text, " [", "]");
+    for (const auto& [kind, scalar] : scalars) {
+        replace_all(text, fmt::format("Scalar {{ kind: {} }}", kind), scalar);
+        replace_all(text, fmt::format("Scalar({})", scalar), scalar);
+        for (const auto& [size, vector] : vectors) {
+            replace_all(text, fmt::format("Vector {{ size: {}, scalar: {} }}", size, scalar),
+                        fmt::format("{}<{}>", vector, scalar));
+        }
+    }
+    return text;
+}
+
+constexpr std::string_view gutter = " │";
+
+bool starts_character(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80;
+}
+
+bool is_visible(char byte) {
+    return starts_character(byte) && static_cast<unsigned char>(byte) > ' ';
+}
+
+// Both rows start at their gutter. Marks that follow a rule belong to a part that spans several lines.
+std::optional<ShaderMessage::Underline> read_underline(uint32_t line, std::string_view quoted,
+                                                       std::string_view marks) {
+    const size_t first = marks.find(" ^");
+    if (first == std::string_view::npos) return std::nullopt;
+    const auto begin =
+        static_cast<size_t>(std::ranges::count_if(marks.substr(0, first + 1), starts_character));
+    const size_t end = begin + std::min(marks.find_first_not_of('^', first + 1), marks.size()) - (first + 1);
+    ShaderMessage::Underline underline{line};
+    size_t column = 0;
+    for (const char byte : quoted) {
+        if (is_visible(byte) && column >= begin) {
+            ++underline.from_end;
+            if (column < end) ++underline.length;
+        }
+        if (starts_character(byte)) ++column;
+    }
+    return underline;
 }
 
 }  // namespace
@@ -25,23 +84,46 @@ std::string without_handles(std::string_view text) {
 ShaderMessage parse_shader_message(std::string_view text) {
     ShaderMessage message;
     bool parsing = false;
+    std::string_view quoted;
     while (!text.empty()) {
         std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(line.size() + 1, text.size()));
         line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
         uint32_t number = 0;
         const char* rest = std::from_chars(line.data(), line.data() + line.size(), number).ptr;
-        if (number > 0 && line.substr(rest - line.data()).starts_with(" │")) {
+        if (number > 0 && line.substr(rest - line.data()).starts_with(gutter)) {
             message.lines.push_back(number);
+            quoted = line.substr(rest - line.data() + 1);
+        } else if (line.starts_with(gutter.substr(1)) && !quoted.empty()) {
+            // Enclosing functions and earlier declarations come first, and the fault itself last.
+            const auto underline = read_underline(message.lines.back(), std::exchange(quoted, {}), line);
+            if (underline) message.fault = underline;
         } else if (const size_t error = line.find("error: ");
                    line.starts_with("Shader") && error != std::string_view::npos) {
             parsing = line.find("parsing") < error;
-            message.cause = without_handles(line.substr(error + 7));
+            message.cause = readable(line.substr(error + 7));
         } else if (line.starts_with("= ") && !parsing) {
-            message.cause = without_handles(line.substr(2));
+            message.cause = readable(line.substr(2));
         }
     }
     return message;
+}
+
+std::optional<std::string_view> faulty_part(const ShaderMessage& message, std::string_view wgsl) {
+    if (message.lines.empty()) return std::nullopt;
+    for (uint32_t line = message.fault ? message.fault->line : message.lines.front(); line > 1; --line)
+        wgsl.remove_prefix(std::min(wgsl.find('\n'), wgsl.size() - 1) + 1);
+    const std::string_view line = wgsl.substr(0, wgsl.find('\n'));
+    if (!message.fault) return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+    const auto position = [&](uint32_t from_end) {
+        size_t at = line.size();
+        for (; at > 0 && from_end > 0; --at) from_end -= is_visible(line[at - 1]) ? 1 : 0;
+        return at;
+    };
+    const size_t begin = position(message.fault->from_end);
+    const std::string_view part =
+        line.substr(begin, position(message.fault->from_end - message.fault->length) - begin);
+    return part.substr(0, part.find_last_not_of(" \t\r") + 1);
 }
 
 }  // namespace widegrid::gpu

@@ -25,6 +25,11 @@ inline constexpr uint32_t max_statements = 1U << 18;
 /// Steps of evaluation in one specialisation: about one for each name, literal, operator and statement.
 inline constexpr uint64_t max_work = 1U << 22;
 
+/// For plain shaders. The first two are above what browsers accept.
+inline constexpr uint32_t max_shader_nesting = 192;
+inline constexpr uint32_t max_shader_expression_depth = 640;
+inline constexpr uint32_t max_shader_declarations = 4096;
+
 /// A constant loop stays a loop past any of these, unless an offset or a tap's component depends on it.
 inline constexpr uint32_t short_loop_turns = 128;
 inline constexpr uint32_t short_loop_statements = 2048;

@@ -24,8 +24,9 @@ bool is_blank(char32_t c) {
 }
 
 // Past ASCII this takes the blocks that hold alphabets, and leaves out those of punctuation and symbols.
-bool is_letter(char32_t c) {
+bool is_letter(char32_t c, Dialect dialect) {
     if (c < 0x80) return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    if (dialect == Dialect::shader) return c != 0xFFFD && !is_blank(c);
     return c == 0xB5 || (c >= 0xC0 && c < 0x2000 && c != 0xD7 && c != 0xF7) || (c >= 0x3040 && c < 0xD800);
 }
 
@@ -47,15 +48,26 @@ size_t block_comment_length(std::string_view rest, size_t at) {
     fail(span_of(at, 2), "this comment is never closed", "block comments nest, so each /* needs its own */");
 }
 
+// WGSL has more line breaks than editors show.
+size_t line_length(std::string_view rest) {
+    size_t length = 0;
+    while (length < rest.size()) {
+        const auto [code, bytes] = first_character(rest.substr(length));
+        if ((code >= '\n' && code <= '\r') || code == 0x85 || code == 0x2028 || code == 0x2029) break;
+        length += bytes;
+    }
+    return length;
+}
+
 bool is_hexadecimal(std::string_view text) {
     return text.starts_with("0x") || text.starts_with("0X");
 }
 
-size_t word_length(std::string_view rest) {
+size_t word_length(std::string_view rest, Dialect dialect = Dialect::kernel) {
     size_t length = 0;
     while (length < rest.size()) {
         const auto [code, bytes] = first_character(rest.substr(length));
-        if (!is_letter(code) && !is_digit(code)) break;
+        if (!is_letter(code, dialect) && !is_digit(code)) break;
         length += bytes;
     }
     return length;
@@ -115,12 +127,18 @@ std::optional<Base> take_suffix(std::string_view& digits, bool floats) {
 
 }  // namespace
 
-std::vector<Token> tokenise(std::string_view source) {
+void check_source_size(std::string_view source) {
+    if (source.size() <= max_source_bytes) return;
+    throw Mistake(std::nullopt,
+                  fmt::format("a kernel file has at most {} bytes, not {}", max_source_bytes, source.size()));
+}
+
+std::vector<Token> tokenise(std::string_view source, Dialect dialect) {
     std::vector<Token> tokens;
     size_t at = source.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
     const auto take = [&](Token::Kind kind, size_t length) {
         tokens.push_back({kind, source.substr(at, length), span_of(at, length)});
-        if (length > max_name_bytes) {
+        if (length > max_name_bytes && dialect == Dialect::kernel) {
             fail(tokens.back().span, fmt::format("a name or a number has at most {} bytes", max_name_bytes));
         }
         at += length;
@@ -130,13 +148,13 @@ std::vector<Token> tokenise(std::string_view source) {
         const Character first = first_character(rest);
         if (is_blank(first.code)) {
             at += first.bytes;
-        } else if (is_letter(first.code)) {
-            take(Token::Kind::word, word_length(rest));
+        } else if (is_letter(first.code, dialect)) {
+            take(Token::Kind::word, word_length(rest, dialect));
         } else if (is_digit(first.code) ||
                    (first.code == '.' && rest.size() > 1 && is_digit(static_cast<unsigned char>(rest[1])))) {
             take(Token::Kind::number, number_length(rest));
         } else if (rest.starts_with("//")) {
-            at += std::min(rest.find_first_of("\r\n"), rest.size());
+            at += line_length(rest);
         } else if (rest.starts_with("/*")) {
             at += block_comment_length(rest, at);
         } else if (const size_t length = symbol_length(rest)) {

@@ -82,6 +82,12 @@ bool any_leaf(const Operand& operand, const Test& test) {
 
 }  // namespace
 
+TypeRef operation_type(Op op, TypeRef left, TypeRef right, Types& types) {
+    const std::optional<Base> base = common_base(left->base, right->base);
+    if (!base || left->kind > TypeKind::matrix || right->kind > TypeKind::matrix) return nullptr;
+    return result_type(op, types.with_base(left, *base), types.with_base(right, *base));
+}
+
 Operand Lowering::unary(Op op, const Operand& operand, Span where) {
     const TypeRef given = operand.type;
     const Base base = given->base;
@@ -155,12 +161,9 @@ Operand Lowering::logical(Op op, Operand left, const Expr& right_side) {
 
 Operand Lowering::binary(Op op, Operand left, Operand right) {
     if (is_shift(op)) return shift(op, std::move(left), std::move(right));
+    const TypeRef result = operation_type(op, left.type, right.type, shared_.types);
     const std::optional<Base> base = common_base(left.type->base, right.type->base);
-    if (!base || left.type->kind > TypeKind::matrix || right.type->kind > TypeKind::matrix)
-        refuse_operands(op, left, right);
-    const TypeRef result = result_type(op, shared_.types.with_base(left.type, *base),
-                                       shared_.types.with_base(right.type, *base));
-    if (result == nullptr) refuse_operands(op, left, right);
+    if (result == nullptr || !base) refuse_operands(op, left, right);
     left = with_base(std::move(left), *base);
     right = with_base(std::move(right), *base);
     const bool divides = (op == Op::divide || op == Op::remainder) && is_integer(*base);

@@ -203,8 +203,7 @@ void Lowering::assign(const Stmt& stmt) {
         const Expr& given = *stmt.value;
         if (given.scope == Expr::Scope::local && slots_[given.target].let != nullptr) {
             const Slot& source = slots_[given.target];
-            mistake.notes.emplace_back(source.let->span, fmt::format("'{}' is {} from here", given.text,
-                                                                     to_string(source.operand.type)));
+            mistake.notes.emplace_back(source.let->span, origin_note(given.text, source.operand.type));
         }
         throw std::move(mistake);
     }

@@ -26,6 +26,8 @@ using Operands = std::vector<Operand>;
 
 /// Whether a type is written `array<T>`.
 bool is_open_array(const Expr& type);
+/// The type of an arithmetic, bitwise or comparing operation. Null if the operator does not apply.
+TypeRef operation_type(Op op, TypeRef left, TypeRef right, Types& types);
 /// For a table or an accum that is used as a value.
 [[noreturn]] void refuse_bare_use(Access access, std::string_view title, Span where);
 

@@ -1,7 +1,5 @@
 #include "lang/module.hpp"
 
-#include <fmt/format.h>
-
 #include "lang/bounds.hpp"
 #include "lang/lowering.hpp"
 #include "lang/parameters.hpp"
@@ -18,7 +16,7 @@ struct Module::Parsed {
     Interface interface;
 
     void read() {
-        file = Parser(source.text).file();
+        file = Parser(source.text, Dialect::kernel).file();
         resolve(file);
         globals.resize(file.globals.size());
         Compilation compilation(file, globals, {});
@@ -58,10 +56,7 @@ Module::Module(std::string_view source, std::string file) {
     const auto parsed = std::make_shared<Parsed>();
     parsed->source.file = std::move(file);
     try {
-        if (source.size() > max_source_bytes) {
-            throw Mistake(std::nullopt, fmt::format("a kernel file has at most {} bytes, not {}",
-                                                    max_source_bytes, source.size()));
-        }
+        check_source_size(source);
         parsed->source.text = source;
         parsed->read();
     } catch (const Mistake& mistake) {

@@ -65,8 +65,7 @@ File Parser::file() {
 
 std::vector<Attribute> Parser::attributes() {
     if (at("[") && peek(1).text == "[") {
-        fail({peek().span.begin, peek(1).span.end},
-             "attributes in [[...]] are an old WGSL syntax, now written with '@'",
+        fail({peek().span.begin, peek(1).span.end}, old_attribute_syntax,
              fmt::format("no bindings are needed; {}", kernel_example));
     }
     std::vector<Attribute> list;
@@ -78,7 +77,8 @@ std::vector<Attribute> Parser::attributes() {
         attribute.span = since(start);
         // These change nothing in a kernel: widegrid chooses the layout of structs.
         const std::string_view name = attribute.name;
-        if (name != "diagnostic" && name != "must_use" && name != "align" && name != "size") {
+        if (dialect_ == Dialect::kernel && name != "diagnostic" && name != "must_use" && name != "align" &&
+            name != "size") {
             list.push_back(std::move(attribute));
         }
     }
@@ -94,6 +94,7 @@ Global Parser::global() {
     if (at("fn")) return function(marks);
     if (!marks.empty()) refuse_attribute(marks.front());
     const Span start = peek().span;
+    if (dialect_ == Dialect::shader && (at("var") || at("override"))) return variable();
     if (at("var")) {
         fail(start, "a kernel file has no module-scope variables",
              "use 'const' for a fixed value, a parameter of the @kernel function for data, or 'var' inside a "
@@ -136,6 +137,20 @@ Global Parser::global() {
     return result;
 }
 
+Global Parser::variable() {
+    take();
+    if (accept("<")) {
+        while (peek().kind == Token::Kind::word || at(",")) take();
+        expect(">");
+    }
+    const Token name = identifier("a name");
+    Global result{.kind = Global::Kind::variable, .name = name.text, .span = name.span};
+    if (accept(":")) result.type = type();
+    if (accept("=")) result.value = expression();
+    expect(";");
+    return result;
+}
+
 Global Parser::function(const std::vector<Attribute>& marks) {
     for (const Attribute& mark : marks) {
         if (mark.name != "kernel") refuse_attribute(mark);
@@ -172,7 +187,7 @@ Formal Parser::formal() {
     expect(":");
     result.type = type();
     // Without brackets, these two may be the user's own types.
-    const Access access = find_access(result.type.text);
+    const Access access = dialect_ == Dialect::kernel ? find_access(result.type.text) : Access::none;
     if (access != Access::none && !(is_lookup(access) && result.type.operands.empty())) {
         if (result.type.operands.size() != 1) {
             fail(result.type.span,
@@ -215,6 +230,7 @@ Stmt Parser::statement() {
     if (at("if")) return branch();
     if (at("switch")) return choice();
     if (at("for") || at("while") || at("loop")) return loop();
+    if (dialect_ == Dialect::shader && accept("discard")) return {.span = start};
     if (at("discard")) fail(start, "a kernel cannot discard", "'return;' ends the work on this cell");
     Stmt result;
     if (accept("return")) {

@@ -10,9 +10,13 @@
 
 namespace widegrid::lang {
 
+inline constexpr const char* old_attribute_syntax =
+    "attributes in [[...]] are an old WGSL syntax, now written with '@'";
+
 class Parser {
 public:
-    explicit Parser(std::string_view source) : tokens_(tokenise(source)) {}
+    Parser(std::string_view source, Dialect dialect)
+        : dialect_(dialect), tokens_(tokenise(source, dialect)) {}
 
     /// Throws Mistake.
     File file();
@@ -44,6 +48,7 @@ private:
     std::vector<Attribute> attributes();
     void skip_attributes();
     Global global();
+    Global variable();
     Global function(const std::vector<Attribute>& marks);
     Formal formal();
     Block block(Block* continuing = nullptr);
@@ -54,6 +59,7 @@ private:
     Stmt choice();
     Stmt loop();
 
+    Dialect dialect_;
     std::vector<Token> tokens_;
     size_t next_ = 0;
     uint32_t end_ = 0;  ///< Of the last token taken.

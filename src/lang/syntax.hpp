@@ -129,7 +129,8 @@ struct Formal {
 
 /// A declaration at module scope.
 struct Global {
-    enum class Kind : uint8_t { constant, assertion, alias, record, helper, kernel };
+    /// Only a plain shader has a `variable`, which may be an override. Its functions are all helpers.
+    enum class Kind : uint8_t { constant, assertion, alias, record, helper, kernel, variable };
 
     Kind kind = Kind::constant;
     std::string_view name;

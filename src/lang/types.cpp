@@ -220,6 +220,10 @@ std::string conversion_help(TypeRef from, TypeRef to) {
     return fmt::format("choose among the components, as with .{}", std::string_view("xyzw", to->count));
 }
 
+std::string origin_note(std::string_view name, TypeRef type) {
+    return fmt::format("'{}' is {} from here", name, to_string(type));
+}
+
 Type stored_type(TypeRef type, Span where) {
     if (type->leaves > Type::max_leaves) {
         fail(where,

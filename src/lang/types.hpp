@@ -103,6 +103,8 @@ private:
 bool converts(TypeRef from, TypeRef to);
 /// Advice on turning one into the other, or nothing.
 std::string conversion_help(TypeRef from, TypeRef to);
+/// The note at the declaration of a name that has the wrong type.
+std::string origin_note(std::string_view name, TypeRef type);
 /// As a user would write it. Abstract types are named by what they become.
 std::string to_string(TypeRef type);
 /// The type as a cell or an argument. Fails for one that cannot be.

@@ -1,0 +1,40 @@
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "gpu/shader_message.hpp"
+#include "gpu/shader_module.hpp"
+#include "lang/shader.hpp"
+#include "runtime/context.hpp"
+#include "widegrid/check.hpp"
+
+namespace widegrid {
+
+bool is_plain_shader(std::string_view source) {
+    return lang::is_plain_shader(source);
+}
+
+std::vector<Diagnostic> check_shader(const Device& device, std::string_view source, std::string name) {
+    // A byte order mark belongs to the file, and WGSL does not allow one in the text.
+    if (source.starts_with(lang::byte_order_mark)) source.remove_prefix(lang::byte_order_mark.size());
+    const lang::Source file{std::move(name), std::string(source)};
+    runtime::Context& context = device.context();
+    const std::scoped_lock lock(context.mutex);
+    std::vector<Diagnostic> found =
+        lang::inspect_shader(file, [&](const TexelFormat& format) { return context.texel_support(format); });
+    if (std::ranges::count(found, Severity::error, &Diagnostic::severity) > 0) return found;
+    try {
+        gpu::create_shader_module(context.device, source);
+    } catch (const gpu::ValidationError& error) {
+        const gpu::ShaderMessage message = gpu::parse_shader_message(error.what());
+        std::optional<lang::Span> where;
+        if (const std::optional<std::string_view> part = gpu::faulty_part(message, source)) {
+            const auto begin = static_cast<uint32_t>(part->data() - source.data());
+            where = {begin, begin + static_cast<uint32_t>(part->size())};
+        }
+        found.push_back(file.diagnose(where, message.cause, {}));
+    }
+    return found;
+}
+
+}  // namespace widegrid
