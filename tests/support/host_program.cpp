@@ -37,7 +37,8 @@ Device open_and_adopt(const DeviceOptions& options) {
     // Never released, since that would unload a driver that other devices use.
     static WGPUInstance instance = wgpuCreateInstance(&settings);
 
-    const WGPURequestAdapterOptions fastest{.powerPreference = WGPUPowerPreference_HighPerformance};
+    const WGPURequestAdapterOptions fastest{.featureLevel = WGPUFeatureLevel_Core,
+                                            .powerPreference = WGPUPowerPreference_HighPerformance};
     WGPUAdapter found = nullptr;
     wgpuInstanceRequestAdapter(instance, &fastest,
                                {.mode = WGPUCallbackMode_AllowSpontaneous,
@@ -45,7 +46,9 @@ Device open_and_adopt(const DeviceOptions& options) {
                                 .userdata1 = static_cast<void*>(&found)});
     const auto adapter = own(found, wgpuAdapterRelease);
 
-    const WGPUDeviceDescriptor descriptor{.uncapturedErrorCallbackInfo = {.callback = report}};
+    const WGPUDeviceDescriptor descriptor{
+        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous},
+        .uncapturedErrorCallbackInfo = {.callback = report}};
     WGPUDevice opened = nullptr;
     wgpuAdapterRequestDevice(found, &descriptor,
                              {.mode = WGPUCallbackMode_AllowSpontaneous,
