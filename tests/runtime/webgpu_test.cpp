@@ -253,12 +253,12 @@ TEST_P(Shared, UnfitBuffersAreRefused) {
     expect_unfit(buffer.get(), "destroyed");
 }
 
-TEST_P(Shared, AMappedBufferIsRefused) {
+TEST_P(Shared, ABufferMappedAtCreationIsUnmappedWithItsContents) {
+    const Grid grid = random_grid(random_, {4}, Scalar::u32);
     const auto buffer = host_.buffer({.usage = HostProgram::buffer_usage, .size = 16, .mappedAtCreation = 1});
-    const auto read = [&] { return wrap(host_.device(), buffer.get(), {4}, Scalar::u32).read<uint32_t>(); };
-    expect_refusal(read, "mapped");
-    wgpuBufferUnmap(buffer.get());
-    EXPECT_EQ(read(), std::vector<uint32_t>(4));
+    std::memcpy(wgpuBufferGetMappedRange(buffer.get(), 0, 16), pack(grid).data(), 16);
+    EXPECT_TRUE(holds(wrap(host_.device(), buffer.get(), {4}, Scalar::u32), grid));
+    EXPECT_TRUE(same(host_.read(buffer.get()), pack(grid)));
 }
 
 TEST_P(Shared, UnfitTexturesAreRefused) {
