@@ -101,7 +101,8 @@ def test_shapes_that_differ_and_a_misspelt_argument(widegrid):
     np.save("a.npy", np.zeros((2, 3), np.float32))
     np.save("u.npy", np.zeros((3, 2), np.float32))
     assert widegrid.refusal("run", name, "a=a.npy", "u=u.npy", "-o", "b.npy").splitlines()[-1] == (
-        "widegrid: error: in, out and inout arrays must share one shape, but a=a.npy is 2x3 and u=u.npy is 3x2"
+        "widegrid: error: in, out and inout arrays must share one shape, "
+        "but a=a.npy is 2x3 and u=u.npy is 3x2"
     )
     assert widegrid.refusal("check", name, "aplha=2").splitlines()[-1] == (
         "widegrid: error: the kernel has no parameter 'aplha'; it has a, u, alpha; did you mean 'alpha'?"
