@@ -109,7 +109,8 @@ CLI::App& add_run(CLI::App& app, RunFlags& flags) {
 }
 
 CLI::App& add_check(CLI::App& app, CheckFlags& flags) {
-    CLI::App& check = *app.add_subcommand("check", "Find the mistakes in a kernel, and list its parameters");
+    CLI::App& check =
+        *app.add_subcommand("check", "Find the mistakes in a kernel or a plain WGSL compute shader");
     check.footer(check_footer)->add_flag("--emit", flags.emit, "Print the generated WGSL");
     add_call(check, flags.call, "The values of @const parameters");
     return check;

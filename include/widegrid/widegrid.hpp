@@ -2,6 +2,7 @@
 #pragma once
 
 #include "widegrid/array.hpp"
+#include "widegrid/check.hpp"
 #include "widegrid/device.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/io.hpp"

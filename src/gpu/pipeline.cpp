@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpu/shader_module.hpp"
+
 namespace widegrid::gpu {
 
 Pipeline::Pipeline(Device& device, std::string_view wgsl, std::string_view entry, Interface interface)
@@ -31,12 +33,7 @@ Pipeline::Pipeline(Device& device, std::string_view wgsl, std::string_view entry
         entries.back().binding = static_cast<uint32_t>(entries.size() - 1);
     }
 
-    Handle<WGPUShaderModule> module;
-    device.checked([&] {
-        const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = view(wgsl)};
-        const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain, .label = view("wgsl")};
-        module.reset(wgpuDeviceCreateShaderModule(device.raw(), &descriptor));
-    });
+    const Handle<WGPUShaderModule> module = create_shader_module(device, wgsl);
     device.checked([&] {
         const WGPUBindGroupLayoutDescriptor group{.entryCount = entries.size(), .entries = entries.data()};
         layout_.reset(wgpuDeviceCreateBindGroupLayout(device.raw(), &group));
