@@ -47,7 +47,13 @@ struct DeviceOptions {
     LimitSet limits = LimitSet::native;
     std::map<std::string, uint64_t> limit;  ///< Single limits to lower, by their WebGPU names.
     Storage storage = Storage::automatic;
-    uint64_t memory = 0;  ///< The most bytes that arrays may take on the device; 0 for no bound.
+    /// The most device memory to use; larger jobs stream. 0: all of a discrete GPU's, or half of the host's
+    /// on a device that shares it.
+    uint64_t memory = 0;
+    /// The most host memory for arrays that do not fit the device; the rest go to disk. Unset: half of what
+    /// the device leaves.
+    std::optional<uint64_t> host_memory;
+    std::filesystem::path scratch;  ///< The folder for those on disk. Empty: $TMPDIR, else /var/tmp.
     std::string adapter;  ///< Part of an adapter's name, driver, backend or kind, in any case; or its number.
     /// Where tuned schedules are kept. Unset: $WIDEGRID_CACHE, else the user's cache folder. Empty: nowhere.
     std::optional<std::filesystem::path> cache;
@@ -60,6 +66,8 @@ struct DeviceOptions {
 struct DeviceStats {
     uint64_t bytes_in_use = 0;  ///< By arrays.
     uint64_t bytes_kept = 0;    ///< Freed by arrays and kept for reuse; see Device::trim.
+    uint64_t peak_bytes = 0;    ///< The most in use at once, since the last trim.
+    uint64_t host_bytes = 0;    ///< Of the arrays in host memory.
     uint64_t shaders = 0;       ///< Compiled so far.
     uint64_t dispatches = 0;
     uint64_t submissions = 0;

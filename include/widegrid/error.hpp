@@ -40,6 +40,12 @@ public:
     using DeviceError::DeviceError;
 };
 
+/// For a progress callback to throw.
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("cancelled") {}
+};
+
 /// A bug in widegrid.
 class InternalError : public Error {
 public:

@@ -43,7 +43,8 @@ enum class Tuning : uint8_t {
     now,        ///< Try every candidate in this call.
 };
 
-/// Called with the fraction done, from 0 to 1.
+/// Called with the fraction done, from 0 to 1. It may throw, Cancelled for instance, to stop the call. The
+/// arrays that a stopped kernel writes then hold cells from different steps.
 using Progress = std::function<void(double)>;
 
 struct RunOptions {
@@ -60,6 +61,16 @@ struct RunOptions {
     Progress progress;
 };
 
+/// What moves between host and device when a call's in, out and inout arrays do not fit the device.
+struct Traffic {
+    Shape slab;  ///< The cells that a full slab owns. Past rank 3, the leading axes count as one.
+    uint64_t slabs = 0;
+    uint64_t steps_per_visit = 0;
+    uint64_t visits = 0;  ///< Of each slab. 0 if the call does not stream.
+    uint64_t bytes_up = 0;
+    uint64_t bytes_down = 0;
+};
+
 struct RunReport {
     Schedule schedule;    ///< The one that ran most steps.
     uint64_t passes = 0;  ///< Trips through the arrays.
@@ -67,6 +78,7 @@ struct RunReport {
     uint64_t steps = 0;
     bool converged = false;  ///< Whether `until` held.
     double residual = 0;     ///< The last value of its accum.
+    Traffic traffic{};
 };
 
 /// A shared handle.
@@ -83,6 +95,10 @@ public:
     /// The schedules that tuning would try for this call, the cost model's choice first.
     [[nodiscard]] std::vector<Schedule> schedules(const Arguments& arguments,
                                                   const RunOptions& options = {}) const;
+
+    /// What a call on arrays of `shape` would stream, if it had the device to itself. Needs no arrays.
+    [[nodiscard]] Traffic traffic(const Shape& shape, const Arguments& values = {},
+                                  const RunOptions& options = {}) const;
 
     /// Compiles what a call would run, without running it, and returns the WGSL. With no arrays among the
     /// arguments it assumes large ones, and only each @const without a default must be given. Throws as the

@@ -12,9 +12,13 @@ namespace widegrid {
 
 enum class Storage : uint8_t { automatic, buffer, texture };
 
+/// Where an array's cells are between calls.
+enum class Residence : uint8_t { device, host, disk };
+
 struct Plan {
     Shape shape;
     Type type;
+    Residence residence = Residence::device;  ///< Off the device, the rest says how it would be paged there.
     Storage storage = Storage::buffer;
     std::string format;  ///< The texel format, in textures.
     std::string reason;  ///< Why it has this storage.

@@ -52,7 +52,7 @@ struct Page {
     uint64_t capacity = 0;
 };
 
-/// Submits the queued work, and lists the pages.
+/// Submits the queued work, and lists the pages. Throws OutOfMemory if the array does not fit the device.
 std::vector<Page> pages_of(const Array& array);
 
 }  // namespace widegrid

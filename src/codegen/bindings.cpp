@@ -50,7 +50,7 @@ uint32_t cell_bytes(const Job& job, const Binding& binding) {
 }
 
 std::vector<Binding> assign_bindings(const Job& job, const Pass& pass, const Limits& limits) {
-    uint64_t buffers = limits.max_storage_buffers_per_shader_stage;
+    uint64_t buffers = limits.max_storage_buffers_per_shader_stage - (job.logs(pass.phases) ? 1 : 0);
     uint64_t sampled = limits.max_sampled_textures_per_shader_stage;
     uint64_t stored = limits.max_storage_textures_per_shader_stage;
     for (const uint32_t index : job.tables_of(pass.phases)) {

@@ -24,13 +24,19 @@ public:
           out_(out),
           width_(static_cast<int32_t>(outline.tile[2])),
           height_(static_cast<int32_t>(outline.tile[1])),
-          reach_(job.reach(pass.phases)) {}
+          reach_(job.reach(pass.phases)),
+          periodic_(job.periodic()) {}
 
     void emit() {
         locate();
         if (job_.accumulates(pass_.phases)) {
             out_.line("wg_replica = (group.x + group.y * 97u + group.z * 389u) * {}u + lane;",
                       outline_.invocations);
+        }
+        if (outline_.logs) {
+            const Place place = in_three_axes({coordinate(0, 0), coordinate(1, 0), "x"});
+            out_.line("wg_open_log(vec3({}), {}u, {}u);", fmt::join(place, ", "), width_,
+                      job_.log_entry_words());
         }
         if (reach_[x_axis] == 0) {
             block(true);
@@ -81,19 +87,33 @@ private:
         return axis + outline_.axes < 3 ? "" : out_.let(axis_names[axis], plus(axis_names[axis], offset));
     }
 
-    // Where the boundary sends a coordinate.
-    std::string mapped(size_t axis, int32_t offset, Mode mode) {
-        std::string plain = coordinate(axis, offset);
-        if (offset == 0) return plain;
-        // Without any reach, only cells past the region's end get here, and their results are dropped.
-        const Mode used = mode == Mode::constant || reach_[axis] == 0 ? Mode::nearest : mode;
-        return out_.let(axis_names[axis], fmt::format("wg_{}({}, {})", to_string(used), plain, axis));
+    // A slab's halo may hold periodic images. An array that does not wrap has its edges where their originals
+    // do.
+    std::string original(size_t axis, int32_t cell, int32_t offset) {
+        if (!periodic_[axis]) return coordinate(axis, cell + offset);
+        return plus(out_.let("image", fmt::format("wg_image({}, {})", coordinate(axis, cell), axis)), offset);
+    }
+
+    // Where the page holds the neighbour at `offset` of the block's cell at `cell`.
+    std::string mapped(size_t axis, int32_t cell, int32_t offset, Mode mode) {
+        std::string plain = coordinate(axis, cell + offset);
+        if (cell + offset == 0 && (offset == 0 || !periodic_[axis] || mode == Mode::wrap)) return plain;
+        std::string sent = plain;
+        if (periodic_[axis] && (mode == Mode::wrap || offset == 0)) {
+            sent = fmt::format("wg_wrap({}, {})", plain, axis);
+        } else if (reach_[axis] > 0 && mode != Mode::wrap) {
+            const std::string from = original(axis, cell, offset);
+            sent = fmt::format("wg_{}({}, {})", to_string(mode == Mode::constant ? Mode::nearest : mode),
+                               from, axis);
+            if (periodic_[axis]) sent += fmt::format(" + {} - ({})", plain, from);
+        }
+        return out_.let(axis_names[axis], fmt::format("wg_in_page({}, {})", sent, axis));
     }
 
     // `clear` says that every column in reach is inside the array and the page.
     std::string load(const lang::Tap& tap, int32_t row, int32_t column, bool clear) {
         const Use& use = job_.uses[tap.parameter];
-        const lang::Offset at{tap.offset[0], tap.offset[1] + row, tap.offset[2] + column};
+        const lang::Offset cell{0, row, column};
         const bool in_group = clear || (tap.offset[2] == 0 && width_ > 1);
         Place place;
         std::vector<std::string> inside;
@@ -102,13 +122,14 @@ private:
                 place[axis] = "x";
                 continue;
             }
-            place[axis] = mapped(axis, at[axis], use.modes[axis]);
+            place[axis] = mapped(axis, cell[axis], tap.offset[axis], use.modes[axis]);
             if (use.modes[axis] == Mode::constant && tap.offset[axis] != 0) {
-                inside.push_back(
-                    out_.let("inside", fmt::format("wg_inside({}, {})", coordinate(axis, at[axis]), axis)));
+                inside.push_back(out_.let(
+                    "inside",
+                    fmt::format("wg_inside({}, {})", original(axis, cell[axis], tap.offset[axis]), axis)));
             }
         }
-        std::string value = in_group ? access_.load_near(use.grid, place, at[2], tap.leaf)
+        std::string value = in_group ? access_.load_near(use.grid, place, column + tap.offset[2], tap.leaf)
                                      : access_.load_at(use.grid, place, tap.leaf);
         if (inside.empty()) return value;
         return out_.let(use.name, fmt::format("select({}, {}, {})", frame_value(use, tap.leaf), value,
@@ -138,9 +159,9 @@ private:
         for_each_loaded([&](const lang::Tap& tap) {
             const Use& use = job_.uses[tap.parameter];
             for_each_cell([&](int32_t row, int32_t column) {
-                mapped(0, tap.offset[0], use.modes[0]);
-                mapped(1, tap.offset[1] + row, use.modes[1]);
-                if (!clear && tap.offset[2] != 0) mapped(2, tap.offset[2] + column, use.modes[2]);
+                mapped(0, 0, tap.offset[0], use.modes[0]);
+                mapped(1, row, tap.offset[1], use.modes[1]);
+                if (!clear && tap.offset[2] != 0) mapped(2, column, tap.offset[2], use.modes[2]);
             });
         });
         for_each_loaded([&](const lang::Tap& tap) {
@@ -165,10 +186,14 @@ private:
         const bool guarded = job_.needs_real_cells({index, 1});
         if (phase.uses_index || phase.uses_index64 || guarded) {
             call.place = {coordinate(0, 0), coordinate(1, row), coordinate(2, column)};
+            call.wrapped = periodic_;
         }
         if (guarded && (row != 0 || column != 0)) {
             call.valid = call.place[2] + " < wg_frame.high[2]";
             if (row != 0) call.valid += fmt::format(" && {} < wg_frame.high[1]", call.place[1]);
+        }
+        if (job_.accumulates({index, 1})) {
+            out_.line("wg_counts = wg_is_own(vec3({}));", fmt::join(in_three_axes(call.place), ", "));
         }
         const std::vector<Cell> results = call_phase(job_, call, out_);
         for (size_t write = 0; write < results.size(); ++write) {
@@ -215,7 +240,8 @@ private:
     }
 
     void store(State& state) {
-        if (job_.accumulates(pass_.phases)) out_.line("if (wg_frame.stores == 0u) {{ return; }}");
+        if (job_.accumulates(pass_.phases) || outline_.logs)
+            out_.line("if (wg_frame.stores == 0u) {{ return; }}");
         const std::vector<bool> written = job_.written(pass_.phases);
         for (int32_t row = 0; row < height_; ++row) {
             const Place place{coordinate(0, 0), coordinate(1, row), "x"};
@@ -252,6 +278,7 @@ private:
     int32_t width_;
     int32_t height_;
     Extent reach_;
+    std::array<bool, 3> periodic_;
 };
 
 }  // namespace

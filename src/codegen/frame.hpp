@@ -27,11 +27,16 @@ struct Frame {
     uint32_t taper = 0;
     uint32_t backward = 0;
     uint32_t stores = 1;
-    std::array<uint32_t, 3> padding{};
+    uint32_t log_first = 0;
+    std::array<uint32_t, 2> padding{};
+    std::array<int32_t, 3> own_low{};
+    uint32_t log_start = 0;
+    std::array<int32_t, 3> own_high{};
+    uint32_t log_entries = 0;
     // The values follow.
 };
 
-static_assert(sizeof(Frame) == 176);
+static_assert(sizeof(Frame) == 208);
 
 /// The twin of wg_Table in lookups.wgsl. These lie among the values.
 struct TableFrame {
@@ -45,7 +50,8 @@ struct TableFrame {
     uint32_t capacity = 0;
     uint32_t first_page = 0;
     uint32_t replicas = 1;
-    std::array<uint32_t, 2> padding{};
+    uint32_t first_flag = 0;
+    uint32_t padding = 0;
 };
 
 /// An edge of the grid that is farther than this from a page is placed at this distance. It exceeds any

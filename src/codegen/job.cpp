@@ -93,8 +93,23 @@ bool Job::accumulates(Phases range) const {
     return std::ranges::any_of(tables_of(range), [&](uint32_t table) { return tables[table].accum; });
 }
 
+bool Job::logs(Phases range) const {
+    return std::ranges::any_of(
+        tables_of(range), [&](uint32_t table) { return tables[table].streamed && !tables[table].accum; });
+}
+
+uint32_t Job::log_entry_words() const {
+    uint32_t words = 0;
+    for (const Table& table : tables) {
+        const Use cell{.type = table.form.type};
+        if (table.streamed)
+            words = std::max(words, cell.word_of(static_cast<uint32_t>(cell.type.leaves().size())));
+    }
+    return 2 + words;
+}
+
 bool Job::needs_real_cells(Phases range) const {
-    return any(range, &lang::Phase::unbounded) || accumulates(range);
+    return any(range, &lang::Phase::unbounded) || accumulates(range) || logs(range);
 }
 
 bool Job::is_entangled() const {

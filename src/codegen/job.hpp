@@ -31,6 +31,7 @@ struct Table {
     Form form;
     uint32_t slots = 1;       ///< Bindings for its pages. An accum with more pages has the pass repeated.
     bool paged = false;       ///< Whether it may have more than one page.
+    bool streamed = false;    ///< Whether it is on the host. Then a table's reads go through a log.
     bool huge = false;        ///< Whether coordinates need more than 31 bits.
     uint32_t first_word = 0;  ///< Of its TableFrame.
 };
@@ -89,6 +90,10 @@ struct Job {
     /// The tables and accums that the phases use, in order.
     [[nodiscard]] std::vector<uint32_t> tables_of(Phases range) const;
     [[nodiscard]] bool accumulates(Phases range) const;
+    /// Whether the phases read a table that is on the host.
+    [[nodiscard]] bool logs(Phases range) const;
+    /// A page, a cell, and the words of the largest such cell.
+    [[nodiscard]] uint32_t log_entry_words() const;
     /// Whether the phases must run on real cells alone, never on padding or on the overlap of tiles.
     [[nodiscard]] bool needs_real_cells(Phases range) const;
     /// Whether some array is both changed and reached at any position. Then each phase is a pass of its own.

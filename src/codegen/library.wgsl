@@ -21,7 +21,12 @@ struct wg_Frame {
     flat_slice: vec2<u32>,
     taper: u32,             // Half the shortening from strip to strip, in 256ths of a row.
     backward: u32,          // 1 if workgroups take their cells from the last to the first.
-    stores: u32,            // 0 while the pass is repeated only to reach more pages of an accum.
+    stores: u32,            // 0 while the pass is repeated only to reach more pages of a table or an accum.
+    log_first: u32,         // The group of cells whose log comes first.
+    own_low: vec3<i32>,     // The cells that count toward accums; a slab's halo does not.
+    log_start: u32,
+    own_high: vec3<i32>,
+    log_entries: u32,       // For each invocation.
     values: array<vec4<u32>, wg_value_blocks>,
 }
 
@@ -61,7 +66,7 @@ fn wg_in_page(p: i32, axis: u32) -> i32 {
 }
 
 fn wg_nearest(p: i32, axis: u32) -> i32 {
-    return clamp(p, max(wg_frame.first[axis], 0), min(wg_frame.end[axis], wg_frame.stored[axis]) - 1);
+    return clamp(p, wg_frame.first[axis], wg_frame.end[axis] - 1);
 }
 
 // Bounces between the edges. `repeat` is 1 if the cell at the edge appears twice, else 0.
@@ -72,7 +77,7 @@ fn wg_bounce(p: i32, axis: u32, repeat: i32) -> i32 {
         let phase = wg_modulo(p - wg_frame.first[axis], period);
         q = wg_frame.first[axis] + min(phase, period - repeat - phase);
     }
-    return wg_in_page(q, axis);
+    return q;
 }
 
 fn wg_reflect(p: i32, axis: u32) -> i32 {
@@ -96,7 +101,7 @@ fn wg_wrap(p: i32, axis: u32) -> i32 {
     if (p >= 0 && p < wg_frame.stored[axis]) {
         return p;
     }
-    return wg_in_page(wg_image(p, axis), axis);
+    return wg_image(p, axis);
 }
 
 // How many whole lengths of the array lie between p and its image.
@@ -133,6 +138,12 @@ fn wg_index64(p: vec3<i32>) -> vec2<u32> {
     let ahead = vec3<u32>(p - wg_frame.low);
     let rows = wg_add64(wg_multiply64(wg_frame.flat_slice, ahead[0]), wg_multiply64(wg_frame.flat_row, ahead[1]));
     return wg_add64(wg_add64(wg_frame.flat_origin, rows), vec2(ahead[2], 0u));
+}
+
+// Takes a flat index back from the periodic image that is one lap, of `span` cells, before or after the array.
+fn wg_unlap64(index: vec2<u32>, laps: u32, span: vec2<u32>) -> vec2<u32> {
+    let back = wg_add64(~span, vec2(1u, 0u));
+    return select(wg_add64(index, select(span, back, laps == 1u)), index, laps == 0u);
 }
 
 // Each wg_decode_T takes a T from the low bits of a word. Each wg_encode_T rounds, saturates and gives those bits.

@@ -11,6 +11,7 @@ struct wg_Table {
     capacity: u32,
     first_page: u32,   // The one in the first binding.
     replicas: u32,     // The copies of each cell of an accum, over which invocations spread. A power of two.
+    first_flag: u32,   // The word of the log that says its first page was missed.
 }
 
 fn wg_table(at: u32) -> wg_Table {
@@ -19,10 +20,25 @@ fn wg_table(at: u32) -> wg_Table {
     let counts = wg_frame.values[at + 4u];
     let rest = wg_frame.values[at + 5u];
     return wg_Table(wg_frame.values[at], wg_frame.values[at + 1u], core.xyz, core.w, margin.xyz, margin.w,
-                    counts.xyz, counts.w, rest.x, rest.y);
+                    counts.xyz, counts.w, rest.x, rest.y, rest.z);
 }
 
 var<private> wg_replica: u32;
+
+// Whether the cell that is being computed counts toward accums.
+var<private> wg_counts: bool;
+
+fn wg_is_own(p: vec3<i32>) -> bool {
+    return all(p >= wg_frame.own_low) && all(p < wg_frame.own_high);
+}
+
+// The invocation's next entry in the log of reads, and the end of its entries.
+var<private> wg_log_range: vec2<u32>;
+
+fn wg_open_log(p: vec3<i32>, width: u32, entry_words: u32) {
+    let group = dot(vec3<u32>(p), vec3(wg_frame.slice, wg_frame.pitch, 1u)) / width - wg_frame.log_first;
+    wg_log_range = wg_frame.log_start + vec2(group, group + 1u) * wg_frame.log_entries * entry_words;
+}
 
 fn wg_less64(a: vec2<u32>, b: vec2<u32>) -> bool {
     return a.y < b.y || (a.y == b.y && a.x < b.x);

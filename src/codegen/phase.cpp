@@ -121,6 +121,18 @@ std::string index_of(const Job& job, const Call& call, Writer& out) {
     return fmt::format("{}({})", index_type(job), fmt::join(parts, ", "));
 }
 
+std::string index64_of(const Job& job, const Call& call) {
+    std::string index = fmt::format("wg_index64(vec3({}))", fmt::join(in_three_axes(call.place), ", "));
+    constexpr std::array<std::string_view, 3> spans{"wg_multiply64(wg_frame.flat_slice, wg_frame.shape[0])",
+                                                    "wg_frame.flat_slice", "wg_frame.flat_row"};
+    for (size_t axis = 3 - std::min(job.rank, 3U); axis < 3; ++axis) {
+        if (call.wrapped[axis])
+            index = fmt::format("wg_unlap64({}, wg_laps({}, {}), {})", index, call.place[axis], axis,
+                                spans[axis]);
+    }
+    return index;
+}
+
 std::string cell_of(const Job& job, const Call& call, Writer& out) {
     const lang::Phase& phase = job.program->phases[call.phase];
     std::vector<std::string> members;
@@ -132,11 +144,7 @@ std::string cell_of(const Job& job, const Call& call, Writer& out) {
             fmt::format("wg_Taps{}_{}({})", first / taps_per_struct, phase.name, fmt::join(part, ", ")));
     }
     if (phase.uses_index) members.push_back(index_of(job, call, out));
-    if (phase.uses_index64) {
-        Place place = call.place;
-        std::ranges::replace(place, std::string(), std::string("0"));
-        members.push_back(fmt::format("wg_index64(vec3({}))", fmt::join(place, ", ")));
-    }
+    if (phase.uses_index64) members.push_back(index64_of(job, call));
     if (phase.uses_iteration || phase.taps.empty()) members.push_back(call.iteration);
     return fmt::format("wg_Cell_{}({})", phase.name, fmt::join(members, ", "));
 }

@@ -73,6 +73,7 @@ Outline outline(const Job& job, const Pass& pass, const Limits& limits) {
     check_ranges(job, pass.schedule);
     Outline result{.bindings = assign_bindings(job, pass, limits),
                    .tables = job.tables_of(pass.phases),
+                   .logs = job.logs(pass.phases),
                    .needs = {.alignment = pass.schedule.width},
                    .axes = std::clamp(job.rank, 1U, 3U),
                    .uniform_bytes = sizeof(Frame) + (uint64_t{16} * value_blocks(job))};

@@ -51,6 +51,7 @@ struct Outline {
     std::vector<Binding> bindings;
     /// Into Job::tables. Their slots are the next bindings.
     std::vector<uint32_t> tables;
+    bool logs = false;  ///< Whether the log of reads is the last binding.
     PagingNeeds needs;
     /// The grid's last axes that the shader tells apart.
     uint32_t axes = 1;

@@ -85,6 +85,11 @@ std::vector<std::string> components_of(const Site& site, const Plane& plane, con
 
 }  // namespace
 
+Place in_three_axes(Place place) {
+    std::ranges::replace(place, std::string(), std::string("0"));
+    return place;
+}
+
 void Site::declare(size_t number, bool reads, Writer& out) const {
     const std::string head = fmt::format("@group(0) @binding({}) var", number);
     if (form.format == nullptr) {

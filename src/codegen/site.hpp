@@ -17,6 +17,9 @@ namespace widegrid::codegen {
 /// A position in the page, as names of i32 values. Axes that the shader does not have are empty.
 using Place = std::array<std::string, 3>;
 
+/// With zeros for the axes that the shader does not have.
+Place in_three_axes(Place place);
+
 /// A WGSL expression for each leaf of a cell.
 using Cell = std::vector<std::string>;
 

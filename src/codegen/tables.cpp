@@ -75,7 +75,7 @@ Place locate(const Use& use, const Table& table, bool wide, const std::string& o
 template <class Emit>
 void for_each_slot(const Table& table, Writer& out, const Emit& emit) {
     if (!table.paged && !table.accum) {
- emit(site_of(table, 0));
+        emit(site_of(table, 0));
         return;
     }
     out.open("switch (page)");
@@ -88,7 +88,37 @@ void for_each_slot(const Table& table, Writer& out, const Emit& emit) {
     out.close();
 }
 
-void declare_read(const Use& use, const Table& table, bool wide, Writer& out) {
+// An entry is the page's flag, the cell, and the cell's words. See runtime/read_log.hpp.
+void emit_logged_read(const Job& job, const Table& table, const Place& place, const std::string& type,
+                      Writer& out) {
+    const Site site = site_of(table, 0);
+    const Use layout{.type = table.form.type, .first_word = 2};
+    const std::span<const Leaf> leaves = layout.type.leaves();
+    const auto word = [&](uint32_t leaf, uint32_t part) {
+        return fmt::format("wg_log[entry + {}u]", layout.word_of(leaf) + part);
+    };
+    const std::string cell = site.cell_index(place, out);
+    out.line("let flag = table.first_flag + table.first_page + page;");
+    out.line("let entry = wg_log_range.x;");
+    out.line("if (entry >= wg_log_range.y) {{ wg_log[0] = 1u; return {}(); }}", type);
+    out.line("wg_log_range.x += {}u;", job.log_entry_words());
+    out.open(fmt::format("if (wg_log[entry] != flag || wg_log[entry + 1u] != {})", cell));
+    out.line("if (page != 0u) {{ wg_log[flag] = 1u; return {}(); }}", type);
+    out.line("wg_log[entry] = flag;");
+    out.line("wg_log[entry + 1u] = {};", cell);
+    Cell logged;
+    for (uint32_t leaf = 0; leaf < leaves.size(); ++leaf) {
+        const Scalar scalar = leaves[leaf].scalar;
+        const std::string value = site.load_at(place, leaf, out);
+        for (uint32_t part = 0; 4 * part < size_of(scalar); ++part)
+            out.line("{} = {};", word(leaf, part), encode(scalar, value, part));
+        logged.push_back(decode(scalar, [&](uint32_t part) { return word(leaf, part); }));
+    }
+    out.close();
+    out.line("return {}({});", type, fmt::join(logged, ", "));
+}
+
+void declare_read(const Job& job, const Use& use, const Table& table, bool wide, Writer& out) {
     const std::span<const Leaf> leaves = use.type.leaves();
     const std::string type = "wg_Leaves_" + use.name;
     out.open("struct " + type);
@@ -102,6 +132,11 @@ void declare_read(const Use& use, const Table& table, bool wide, Writer& out) {
         fill.push_back(frame_value(use, leaf));
     const Place place =
         locate(use, table, wide, fmt::format("return {}({});", type, fmt::join(fill, ", ")), out);
+    if (table.streamed) {
+        emit_logged_read(job, table, place, type, out);
+        out.close();
+        return;
+    }
     for_each_slot(table, out, [&](const Site& site) {
         Cell cell;
         for (uint32_t leaf = 0; leaf < leaves.size(); ++leaf) cell.push_back(site.load_at(place, leaf, out));
@@ -129,6 +164,7 @@ void declare_accumulate(const Job& job, const Use& use, lang::Combine combine, b
                          coordinates_type(use), to_string(use.type)));
     if (use.accum) {
         const Table& table = job.tables[*use.accum];
+        out.line("if (!wg_counts) {{ return; }}");
         const Place place = locate(use, table, wide, "return;", out);
         out.line("let index = {} * table.replicas + (wg_replica & (table.replicas - 1u));",
                  site_of(table, 0).cell_index(place, out));
@@ -169,6 +205,8 @@ void declare_tables(const Job& job, Phases phases, const Outline& outline, Write
             }
         }
     }
+    if (outline.logs)
+        out.line("@group(0) @binding({}) var<storage, read_write> wg_log: array<u32>;", ++number);
     std::map<std::pair<uint32_t, std::optional<lang::Combine>>, bool> functions;
     for (const lang::Phase& phase : job.phases(phases)) {
         for (const lang::Lookup& lookup : phase.lookups)
@@ -180,7 +218,7 @@ void declare_tables(const Job& job, Phases phases, const Outline& outline, Write
         if (key.second) {
             declare_accumulate(job, use, *key.second, wide, out);
         } else {
-            declare_read(use, job.tables[*use.table], wide, out);
+            declare_read(job, use, job.tables[*use.table], wide, out);
         }
     }
 }

@@ -43,7 +43,8 @@ std::string Turns::source(size_t axis, const lang::Offset& cell, int32_t lag, bo
     std::string plain = position(axis, group ? lang::Offset{} : cell, lag);
     if (plain.empty()) return plain;
     const bool wraps = wave_.periodic[axis] && (axis != wave_.walk || edges_.along);
-    const std::string inside = fmt::format("wg_{}({}, {})", wraps ? "wrap" : "in_page", plain, axis);
+    const std::string inside =
+        fmt::format("wg_in_page({}, {})", wraps ? fmt::format("wg_wrap({}, {})", plain, axis) : plain, axis);
     return out_.let("source", group ? fmt::format("{} & {}", inside, -wave_.block[axis]) : inside);
 }
 

@@ -1,7 +1,6 @@
 #include "gpu/memory.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -13,13 +12,6 @@ namespace {
 // Kept beyond the peak, so that small scratch buffers do not push large ones out.
 constexpr uint64_t slack_bytes = uint64_t{256} << 20;
 constexpr size_t max_kept = 1024;
-
-// A device that shares the host's memory grants any allocation, and the process is killed when it is touched.
-uint64_t natural_budget(AdapterKind kind) {
-    if (kind == AdapterKind::discrete) return uint64_t{1} << 42;
-    return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE)) / 4 *
-           3;
-}
 
 }  // namespace
 
@@ -35,19 +27,24 @@ void Memory::GiveBack::operator()(Resource* resource) const {
 }
 
 Memory::Memory(Device& device, Queue& queue, uint64_t budget)
-    : device_(device), queue_(queue), budget_(budget != 0 ? budget : natural_budget(device.adapter().kind)) {}
+    : device_(device), queue_(queue), budget_(budget), ceiling_(budget) {}
 
 void Memory::expect_room(uint64_t bytes) const {
-    if (bytes <= budget_ - in_use_) return;
+    if (bytes <= room()) return;
     throw OutOfMemory(
         fmt::format("out of device memory: {} more are needed, with {} in use and a budget of {}",
-                    format_bytes(bytes), format_bytes(in_use_), format_bytes(budget_)));
+                    format_bytes(bytes), format_bytes(in_use_), format_bytes(ceiling_)));
 }
 
 Memory::Lease Memory::allocate(const Dimensions& dimensions, Contents contents) {
+    expect_room(dimensions.bytes);
+    return obtain(dimensions, contents);
+}
+
+Memory::Lease Memory::obtain(const Dimensions& dimensions, Contents contents) {
     const uint64_t size = dimensions.bytes;
     const bool texture = dimensions.format != nullptr;
-    expect_room(size);
+
     std::unique_ptr<Resource> resource;
     const auto same = std::find_if(kept_.rbegin(), kept_.rend(),
                                    [&](const auto& kept) { return kept->dimensions() == dimensions; });
@@ -59,13 +56,17 @@ Memory::Lease Memory::allocate(const Dimensions& dimensions, Contents contents) 
         kept_bytes_ -= size;
     } else {
         const uint64_t needed = in_use_ + size;
-        keep_at_most(
-            kept_.size() > max_kept ? 0 : std::min(std::max(peak_, needed) + slack_bytes, budget_) - needed);
+        keep_at_most(kept_.size() > max_kept
+                         ? 0
+                         : std::max(needed, std::min(std::max(peak_, needed) + slack_bytes, ceiling_)) -
+                               needed);
         for (bool retried = false; !resource; retried = true) {
             try {
                 resource = std::make_unique<Resource>(device_, Resource::Use::storage, dimensions);
             } catch (const OutOfMemory&) {
                 if (retried) {
+                    // Somewhat less, so that transfers and the driver have room.
+                    ceiling_ = std::min(ceiling_, std::max(in_use_ / 8 * 7, size / 2));
                     throw OutOfMemory(fmt::format("out of device memory: {} more are needed, with {} in use",
                                                   format_bytes(size), format_bytes(in_use_)));
                 }

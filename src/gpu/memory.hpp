@@ -4,6 +4,7 @@
 // freed buffers are kept, but never more than would have been live at the peak so far.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -24,12 +25,13 @@ public:
 
     enum class Contents : uint8_t { any, zeros };
 
-    /// A `budget` of 0 is no bound.
     Memory(Device& device, Queue& queue, uint64_t budget);
 
     /// Throws OutOfMemory.
     Lease allocate(const Dimensions& dimensions, Contents contents);
     Lease allocate(uint64_t bytes, Contents contents) { return allocate(Dimensions{bytes}, contents); }
+    /// For a transfer, which must work when the budget is spent. The budget leaves room for a few of these.
+    Lease allocate_scratch(uint64_t bytes) { return obtain({bytes}, Contents::any); }
     /// For a caller's buffer or texture, which the budget does not count.
     Lease borrow(std::unique_ptr<Resource> resource) { return {resource.release(), {this}}; }
     /// Throws OutOfMemory if `bytes` more are sure not to fit.
@@ -37,15 +39,24 @@ public:
     /// Frees what is kept.
     void trim();
 
+    /// Trusts the budget again, after the device has refused less.
+    void forget_failures() { ceiling_ = budget_; }
+
+    /// The budget, or what was in use when the device last refused more.
+    [[nodiscard]] uint64_t capacity() const { return ceiling_; }
+    [[nodiscard]] uint64_t room() const { return ceiling_ - std::min(ceiling_, in_use_); }
+    [[nodiscard]] uint64_t peak() const { return peak_; }
     [[nodiscard]] uint64_t in_use() const { return in_use_; }
     [[nodiscard]] uint64_t kept() const { return kept_bytes_; }
 
 private:
+    Lease obtain(const Dimensions& dimensions, Contents contents);
     void keep_at_most(uint64_t bytes);
 
     Device& device_;
     Queue& queue_;
     uint64_t budget_;
+    uint64_t ceiling_;
     uint64_t in_use_ = 0;
     uint64_t peak_ = 0;
     uint64_t kept_bytes_ = 0;

@@ -9,20 +9,19 @@
 namespace widegrid::gpu {
 namespace {
 
-constexpr uint64_t largest_slot = uint64_t{32} << 20;
 constexpr uint64_t smallest_slot = uint64_t{64} << 10;
 
 }  // namespace
 
-uint64_t Staging::max_bytes() const {
-    return std::min(largest_slot, max_page_bytes(device_.limits()));
-}
+Staging::Staging(Device& device, Queue& queue, uint64_t max_bytes)
+    : device_(device), queue_(queue), max_bytes_(std::min(max_bytes, max_page_bytes(device.limits()))) {}
 
 void Staging::reserve(Slot& slot, Resource::Use use, uint64_t bytes) {
     if (slot.buffer && slot.buffer->size() >= bytes) return;
     slot.buffer.reset();
     slot.buffer = std::make_unique<Resource>(
-        device_, use, Dimensions{std::min(std::bit_ceil(std::max(bytes, smallest_slot)), max_bytes())});
+        device_, use,
+        Dimensions{std::max(bytes, std::min(std::bit_ceil(std::max(bytes, smallest_slot)), max_bytes()))});
 }
 
 void Staging::request_map(Slot& slot, WGPUMapMode mode, uint64_t bytes) {
@@ -64,12 +63,12 @@ void Staging::upload(uint64_t bytes, const Fill& fill, const Record& record) {
 void Staging::empty(Slot& slot) {
     if (!slot.mapping) return;
     await_map(slot);
+    const auto unmap = [](WGPUBuffer buffer) { wgpuBufferUnmap(buffer); };
+    const std::unique_ptr<WGPUBufferImpl, decltype(unmap)> mapped(slot.buffer->buffer());
     if (const Drain drain = std::exchange(slot.drain, nullptr)) {
-        drain({static_cast<const std::byte*>(
-                   wgpuBufferGetConstMappedRange(slot.buffer->buffer(), 0, slot.bytes)),
+        drain({static_cast<const std::byte*>(wgpuBufferGetConstMappedRange(mapped.get(), 0, slot.bytes)),
                slot.bytes});
     }
-    wgpuBufferUnmap(slot.buffer->buffer());
 }
 
 void Staging::download(uint64_t bytes, const Record& record, Drain drain) {
@@ -83,7 +82,12 @@ void Staging::download(uint64_t bytes, const Record& record, Drain drain) {
 }
 
 void Staging::finish_downloads() {
-    for (size_t i = 0; i < down_.slots.size(); ++i) empty(down_.advance());
+    try {
+        for (size_t i = 0; i < down_.slots.size(); ++i) empty(down_.advance());
+    } catch (...) {
+        cancel_downloads();
+        throw;
+    }
     down_.next = 0;  // Small reads then need only one slot.
 }
 

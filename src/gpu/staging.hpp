@@ -24,10 +24,10 @@ public:
     using Fill = std::function<void(std::span<std::byte>)>;
     using Drain = std::function<void(std::span<const std::byte>)>;
 
-    Staging(Device& device, Queue& queue) : device_(device), queue_(queue) {}
+    Staging(Device& device, Queue& queue, uint64_t max_bytes);
 
-    /// The most bytes in one transfer. Sizes are multiples of 4.
-    [[nodiscard]] uint64_t max_bytes() const;
+    /// The bytes that a transfer should stay within. Sizes are multiples of 4.
+    [[nodiscard]] uint64_t max_bytes() const { return max_bytes_; }
 
     void upload(uint64_t bytes, const Fill& fill, const Record& record);
 
@@ -60,6 +60,7 @@ private:
 
     Device& device_;
     Queue& queue_;
+    uint64_t max_bytes_;
     Ring up_;
     Ring down_;
 };

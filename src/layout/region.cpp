@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "layout/rounding.hpp"
+
 namespace widegrid {
 
 Extent widest(const Extent& a, const Extent& b) {
@@ -54,6 +56,20 @@ void for_each_region(const Shape& shape, const Box& box, const std::function<voi
         }
         if (axis == 0) return;
     }
+}
+
+void for_each_image(const Region& region, const Extent& grid, const std::array<bool, 3>& periodic,
+                    const std::function<void(const Region&, const Extent&)>& visit) {
+    Region repeats{.high = {1, 1, 1}};
+    for (size_t axis = 0; axis < 3; ++axis) {
+        if (!periodic[axis]) continue;
+        repeats.low[axis] = floor_div(region.low[axis], grid[axis]);
+        repeats.high[axis] = floor_div(region.high[axis] - 1, grid[axis]) + 1;
+    }
+    for_each_block(repeats, {1, 1, 1}, [&](const Region& repeat) {
+        const Extent shift{repeat.low[0] * grid[0], repeat.low[1] * grid[1], repeat.low[2] * grid[2]};
+        visit(intersect(region.shifted(Extent{} - shift), {.high = grid}), shift);
+    });
 }
 
 Extent contiguous_block(const Extent& size, int64_t cells) {

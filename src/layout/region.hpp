@@ -63,6 +63,11 @@ void for_each_block(const Region& region, const Extent& block, const Visit& visi
     }
 }
 
+/// Calls `visit(source, shift)` for the parts of the grid whose images make up `region`: `source`, shifted,
+/// lies in the region. The grid repeats along the axes that are `periodic`.
+void for_each_image(const Region& region, const Extent& grid, const std::array<bool, 3>& periodic,
+                    const std::function<void(const Region&, const Extent&)>& visit);
+
 /// The largest block of at most `cells` cells, and at least one, that is contiguous in a box of `size`.
 Extent contiguous_block(const Extent& size, int64_t cells);
 

@@ -9,7 +9,7 @@
 #include "layout/convert.hpp"
 #include "layout/repack.hpp"
 #include "runtime/array_state.hpp"
-#include "runtime/converted.hpp"
+#include "runtime/repack.hpp"
 #include "runtime/transfer.hpp"
 #include "widegrid/error.hpp"
 
@@ -19,11 +19,16 @@ namespace {
 using runtime::ArrayState;
 using runtime::Pages;
 
-// Pages go back to the context's pool, so the last owner needs its lock too.
-void destroy(ArrayState* state) {
-    const Device device = state->device;
-    const std::scoped_lock lock(device.context().mutex);
-    delete state;
+using Direction = runtime::Transfer::Direction;
+
+void transfer(ArrayState& state, Direction direction, const Box& box, std::byte* cells) {
+    runtime::Context& context = state.device.context();
+    if (state.store) {
+        runtime::copy_box(context.workers, direction, *state.store, state.shape, state.type.size(), box,
+                          cells);
+    } else {
+        runtime::transfer_box(context, direction, state.pages, state.shape, box, cells);
+    }
 }
 
 void check_size(const Box& box, const Type& type, uint64_t expected, uint64_t given) {
@@ -58,28 +63,20 @@ void in_slabs(const Box& box, const Type& type, const HostLayout& host, std::spa
 
 }  // namespace
 
-void ArrayState::return_home(bool changed) {
-    if (!home || pages.borrowed()) return;
-    const Pages away = std::exchange(pages, *home);
-    if (changed) pages.assign(away);
-}
-
-Array runtime::make_array(const Device& device, const Shape& shape, Pages pages) {
-    if (shape.size() > max_rank)
-        throw InputError(fmt::format("an array has at most {} axes, not {}", max_rank, shape.size()));
-    const Type type = pages.form().type;
-    const std::shared_ptr<ArrayState> state(new ArrayState{device, shape, type, std::move(pages)}, destroy);
-    if (state->pages.borrowed()) state->home = state->pages;
-    return Array(state);
-}
-
 Array::Array(const Device& device, const Shape& shape, const Type& type, Storage storage) {
     runtime::Context& context = device.context();
     const std::scoped_lock lock(context.mutex);
     const Form form = context.new_form(shape, type, storage);
     const Paging paging = choose_paging(fold(shape), form.needs(), context.limits());
-    context.memory.expect_room(describe(shape, form, paging, context.limits()).device_bytes);
-    *this = runtime::make_array(device, shape, Pages(context, paging, form, Pages::Contents::zeros));
+    const uint64_t bytes = describe(shape, form, paging, context.limits()).device_bytes;
+    try {
+        context.memory.expect_room(bytes);
+        *this = runtime::make_array(device, shape, Pages(context, paging, form, Pages::Contents::zeros));
+    } catch (const OutOfMemory&) {
+        *this = runtime::make_array(
+            device, shape, Pages(context, {}, form, Pages::Contents::any),
+            context.host.allocate(cell_count(shape) * type.size(), Pages::Contents::zeros));
+    }
 }
 
 const Device& Array::device() const {
@@ -104,15 +101,30 @@ Box Array::box() const {
 
 Plan Array::plan() const {
     const std::scoped_lock lock(device().context().mutex);
-    return describe(shape(), state_->pages.form(), state_->pages.paging(), device().limits());
+    const Form& form = state_->pages.form();
+    if (!state_->store) return describe(shape(), form, state_->pages.paging(), device().limits());
+    Plan plan = describe(shape(), form, choose_paging(fold(shape()), form.needs(), device().limits()),
+                         device().limits());
+    plan.residence = state_->store->data() != nullptr ? Residence::host : Residence::disk;
+    return plan;
 }
 
 Array Array::clone() const {
     const std::scoped_lock lock(device().context().mutex);
     const Pages& pages = state_->pages;
-    Array copy = runtime::make_array(device(), shape(), pages.copied(pages.paging(), pages.form()));
-    device().context().queue.release();
-    return copy;
+    runtime::Context& context = device().context();
+    const auto on_host = [&] {
+        return runtime::make_array(device(), shape(), Pages(context, {}, pages.form(), Pages::Contents::any),
+                                   state_->snapshot());
+    };
+    if (state_->store) return on_host();
+    try {
+        Array copy = runtime::make_array(device(), shape(), pages.copied(pages.paging(), pages.form()));
+        context.queue.release();
+        return copy;
+    } catch (const OutOfMemory&) {
+        return on_host();
+    }
 }
 
 void Array::move_to(Storage storage) {
@@ -123,12 +135,10 @@ void Array::move_to(Storage storage) {
     if ((form.format != nullptr) == (pages.form().format != nullptr)) return;
     if (pages.borrowed())
         throw InputError("a wrapped array stays in its caller's memory; clone it, and move the clone");
-    if (form.planes != pages.form().planes) {
-        // The layout of a caller's buffer has no counterpart in textures, so its cells go by way of the host.
-        pages = runtime::converted(*this, type(), "the array", storage).state().pages;
-    } else {
-        pages = pages.copied(form);
-    }
+    // The layout of a caller's buffer has no counterpart in textures, so such cells go by way of the host.
+    if (form.planes != pages.form().planes || context.memory.room() < 2 * state_->device_bytes())
+        state_->move_to_host();
+    pages = state_->store ? Pages(context, {}, form, Pages::Contents::any) : pages.copied(form);
     state_->needs = {};
     context.queue.release();
 }
@@ -136,13 +146,14 @@ void Array::move_to(Storage storage) {
 void Array::write_bytes(const Box& box, std::span<const std::byte> bytes) {
     check_size(box, type(), bytes_of(box), bytes.size());
     const std::scoped_lock lock(device().context().mutex);
-    runtime::upload(device().context(), state_->pages, shape(), box, bytes);
+    state_->thaw();
+    transfer(*state_, Direction::up, box, const_cast<std::byte*>(bytes.data()));  // Only read.
 }
 
 void Array::read_bytes(const Box& box, std::span<std::byte> bytes) const {
     check_size(box, type(), bytes_of(box), bytes.size());
     const std::scoped_lock lock(device().context().mutex);
-    runtime::download(device().context(), state_->pages, shape(), box, bytes);
+    transfer(*state_, Direction::down, box, bytes.data());
 }
 
 uint64_t Array::objects_in(const Box& box, const HostLayout& host) const {

@@ -16,10 +16,12 @@ constexpr size_t max_pipelines = 256;
 Context::Context(DeviceOptions chosen)
     : options(std::move(chosen)),
       device(options),
+      budgets(budgets_for(options, device.adapter().kind)),
       queue(device),
-      memory(device, queue, options.memory),
-      staging(device, queue),
-      storage(choose_storage(options, device.adapter())) {
+      memory(device, queue, budgets.device),
+      staging(device, queue, budgets.parcel),
+      storage(choose_storage(options, device.adapter())),
+      host(budgets.host, options.scratch) {
     if (device.adapter().kind == AdapterKind::cpu) {
         note(fmt::format("{} is a CPU device, far slower than a GPU", device.adapter().name));
     }
@@ -28,10 +30,12 @@ Context::Context(DeviceOptions chosen)
 Context::Context(DeviceOptions chosen, WGPUDevice adopted, WGPUAdapter adapter)
     : options(std::move(chosen)),
       device(options, adopted, adapter),
+      budgets(budgets_for(options, device.adapter().kind)),
       queue(device),
-      memory(device, queue, options.memory),
-      staging(device, queue),
-      storage(choose_storage(options, device.adapter())) {}
+      memory(device, queue, budgets.device),
+      staging(device, queue, budgets.parcel),
+      storage(choose_storage(options, device.adapter())),
+      host(budgets.host, options.scratch) {}
 
 TexelSupport Context::texel_support(const TexelFormat& format) {
     if (!device.features().texel_formats)

@@ -15,11 +15,21 @@
 #include "gpu/queue.hpp"
 #include "gpu/staging.hpp"
 #include "layout/form.hpp"
+#include "runtime/budgets.hpp"
+#include "runtime/host_memory.hpp"
 #include "runtime/storage_choice.hpp"
 #include "runtime/workers.hpp"
 #include "widegrid/device.hpp"
 
 namespace widegrid::runtime {
+
+struct ArrayState;
+
+/// The device has no room for a run, and nothing has changed.
+class NoRoom : public OutOfMemory {
+public:
+    using OutOfMemory::OutOfMemory;
+};
 
 /// Public calls hold `mutex` while they use anything here.
 class Context {
@@ -47,10 +57,14 @@ public:
     std::recursive_mutex mutex;
     const DeviceOptions options;
     gpu::Device device;
+    const Budgets budgets;
     gpu::Queue queue;
     gpu::Memory memory;
     gpu::Staging staging;
     const StorageChoice storage;
+    HostMemory host;
+    std::set<ArrayState*> arrays;
+    uint64_t clock = 0;  ///< Orders the uses of arrays.
     Workers workers;
     uint64_t shaders = 0;
     /// Passes alternate in direction, so that each starts on what the last one left in the GPU's cache.

@@ -7,10 +7,10 @@
 
 namespace widegrid::runtime {
 
-Array converted(const Array& array, const Type& type, const std::string& what, Storage storage) {
+Array converted(const Array& array, const Type& type, const std::string& what) {
     constexpr uint64_t slab_bytes = uint64_t{16} << 20;
     const Conversion conversion(array.type(), array.shape(), type, what);
-    Array result(array.device(), conversion.shape(), type, storage);
+    Array result(array.device(), conversion.shape(), type);
     std::vector<std::byte> from;
     std::vector<std::byte> to;
     for_each_slab(result.shape(), slab_bytes / type.size(), [&](const Box& box) {

@@ -129,8 +129,8 @@ int64_t View::offset(const Plane& plane, const Extent& at) const {
 
 gpu::Memory::Lease allocate_scratch(Context& context, int64_t bytes) {
     const auto size = static_cast<uint64_t>(bytes);
-    return context.memory.allocate(std::max(size, std::min(std::bit_ceil(size), context.staging.max_bytes())),
-                                   gpu::Memory::Contents::any);
+    return context.memory.allocate_scratch(
+        std::max(size, std::min(std::bit_ceil(size), context.staging.max_bytes())));
 }
 
 void copy_cells(Context& context, const View& from, const View& to, const Region& region) {

@@ -29,6 +29,8 @@ DeviceStats Device::stats() const {
     const std::scoped_lock lock(context_->mutex);
     return {.bytes_in_use = context_->memory.in_use(),
             .bytes_kept = context_->memory.kept(),
+            .peak_bytes = context_->memory.peak(),
+            .host_bytes = context_->host.in_use(),
             .shaders = context_->shaders,
             .dispatches = context_->queue.dispatches(),
             .submissions = context_->queue.submissions()};
@@ -39,6 +41,8 @@ Plan Device::plan(const Shape& shape, const Type& type) const {
     const Form form = context_->new_form(shape, type, Storage::automatic);
     Plan plan = describe(shape, form, choose_paging(fold(shape), form.needs(), limits()), limits());
     plan.reason = context_->storage.reason;
+    if (plan.device_bytes > context_->memory.capacity())
+        plan.residence = context_->host.residence_for(cell_count(shape) * type.size());
     return plan;
 }
 
@@ -50,6 +54,8 @@ void Device::sync() const {
 void Device::trim() const {
     const std::scoped_lock lock(context_->mutex);
     context_->memory.trim();
+    context_->memory.forget_failures();
+    context_->host.trim();
 }
 
 void Device::note(const std::string& line) const {

@@ -51,6 +51,15 @@ bool shares_memory(const Pages& pages, const Call& call) {
            });
 }
 
+void move_pages(Context& context, Pages& pages, const Form& form) {
+    try {
+        pages =
+            pages.paging().pages() == 0 ? Pages(context, {}, form, Pages::Contents::any) : pages.copied(form);
+    } catch (const OutOfMemory& error) {
+        throw NoRoom(error.what());
+    }
+}
+
 void check_writers(const codegen::Job& job, const lang::Phase& phase) {
     std::map<uint32_t, uint32_t> writers;
     const auto refuse_other = [&](uint32_t parameter) {
@@ -80,9 +89,9 @@ codegen::Job place_arrays(Context& context, const std::vector<Parameter>& parame
         // Textures have no atomics.
         const Form& form = pages(i).form();
         if (parameters[i].accum && form.format != nullptr) {
-            pages(i) = pages(i).copied(form.buffered());
+            move_pages(context, pages(i), form.buffered());
         } else if (!pages(i).bindable() || shares_memory(pages(i), call)) {
-            pages(i) = pages(i).copied(form);
+            move_pages(context, pages(i), form);
         }
     }
     std::string& text = call.signature.storage;
@@ -102,7 +111,8 @@ codegen::Job place_arrays(Context& context, const std::vector<Parameter>& parame
     }
     job.tables = place_tables(context, parameters, call);
     for (const codegen::Table& table : job.tables)
-        text += fmt::format("{} {} {} {}", table.slots, table.paged, table.huge, text_of(table.form));
+        text += fmt::format("{} {} {} {} {}", table.streamed, table.slots, table.paged, table.huge,
+                            text_of(table.form));
     return job;
 }
 

@@ -7,8 +7,11 @@
 
 #include "runtime/call.hpp"
 #include "runtime/job_setup.hpp"
+#include "runtime/residency.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/solve.hpp"
+#include "runtime/stream.hpp"
+#include "runtime/stream_plan.hpp"
 
 namespace widegrid {
 namespace runtime {
@@ -19,12 +22,18 @@ bool fits_32_bits(const Shape& shape) {
         shape, [](uint64_t length) { return length <= std::numeric_limits<uint32_t>::max(); });
 }
 
-void check_coordinates(const codegen::Job& job, const Call& call) {
+void check_sizes(const codegen::Job& job, const Call& call) {
     if (!fits_32_bits(call.shape) &&
         (job.any(job.all(), &lang::Phase::uses_index) || job.any(job.all(), &lang::Phase::uses_shape))) {
         throw InputError(
             fmt::format("index() and shape() are 32-bit, and an axis of {} is 2^32 or longer; use index64()",
                         format_shape(call.shape)));
+    }
+    for (const codegen::Table& table : job.tables) {
+        // Until its pages have come, such a table reads as zeros, on which the loop might never end.
+        if (!table.streamed || table.accum || !job.any(job.all(), &lang::Phase::unbounded)) continue;
+        throw OutOfMemory(fmt::format(
+            "the table '{}' must fit the device, since the kernel has a loop of unknown length", table.name));
     }
     for (uint32_t i = 0; i < job.uses.size() && !call.arrays.empty(); ++i) {
         const codegen::Use& use = job.uses[i];
@@ -62,12 +71,14 @@ public:
     KernelState(Device owner, std::string_view source, std::string name)
         : device(std::move(owner)), module(source, std::move(name)) {}
 
-    Call imagine(const Arguments& values, const RunOptions& options) const {
-        const lang::Program program =
-            module.specialise({constants_of(module.parameters(), values), std::nullopt, device.features()});
+    Call imagine(const Arguments& values, const RunOptions& options,
+                 const std::optional<Shape>& shape = {}) const {
+        const lang::Program program = module.specialise(
+            {constants_of(module.parameters(), values),
+             shape ? std::optional<uint32_t>(shape->size()) : std::nullopt, device.features()});
         const uint32_t rank = std::max(program.rank.value_or(2), 1U);
-        return imagine_call(module.parameters(), values, options, Shape(rank, uint64_t{1} << (24 / rank)),
-                            program.ranks);
+        return imagine_call(module.parameters(), values, options,
+                            shape.value_or(Shape(rank, uint64_t{1} << (24 / rank))), program.ranks);
     }
 
     Scheduler& scheduler(const Arguments& arguments, Call& call) {
@@ -85,8 +96,30 @@ public:
             if (schedulers_.size() >= max_schedulers) schedulers_.clear();
             found = schedulers_.try_emplace(call.signature, device.context(), module, std::move(job)).first;
         }
-        check_coordinates(found->second.job(), call);
+        check_sizes(found->second.job(), call);
         return found->second;
+    }
+
+    // On the device if there is room or room can be made, and else in slabs.
+    RunReport run(const Arguments& arguments, Call& call, const RunOptions& options) {
+        Context& context = device.context();
+        if (cell_count(call.shape) == 0 || options.steps == 0) {
+            words_of(scheduler(arguments, call).job(), call);
+            return {.steps = options.steps};
+        }
+        for (bool resident = make_resident(context, module.parameters(), call); resident;
+             resident = make_room(context, context.memory.capacity(), call.arrays)) {
+            try {
+                Scheduler& chosen = scheduler(arguments, call);
+                // A table that no bindings hold has moved to the host.
+                if (std::ranges::any_of(chosen.job().tables, &codegen::Table::streamed)) break;
+                return chosen.run(call, Excerpt::whole(chosen.job(), call), options);
+            } catch (const NoRoom&) {
+                continue;
+            }
+        }
+        make_streamed(context, call);
+        return stream(scheduler(arguments, call), call, options);
     }
 
     const Device device;
@@ -111,10 +144,7 @@ RunReport Kernel::operator()(const Arguments& arguments, const RunOptions& optio
     runtime::Context& context = state_->device.context();
     const std::scoped_lock lock(context.mutex);
     runtime::Call call = runtime::bind_call(state_->device, parameters(), arguments, options);
-    const auto run = [&](const RunOptions& part) {
-        runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
-        return cell_count(call.shape) == 0 ? RunReport{.steps = part.steps} : scheduler.run(call, part);
-    };
+    const auto run = [&](const RunOptions& part) { return state_->run(arguments, call, part); };
     const RunReport report = runtime::with_arrays_home(parameters(), call, [&] {
         return options.until ? runtime::solve(parameters(), call, options, run) : run(options);
     });
@@ -134,6 +164,26 @@ std::vector<Schedule> Kernel::schedules(const Arguments& arguments, const RunOpt
             result.push_back(candidate.schedule);
         return result;
     });
+}
+
+Traffic Kernel::traffic(const Shape& shape, const Arguments& values, const RunOptions& options) const {
+    runtime::Context& context = state_->device.context();
+    const std::scoped_lock lock(context.mutex);
+    runtime::Call call = state_->imagine(values, options, shape);
+    runtime::Scheduler& scheduler = state_->scheduler(values, call);
+    const codegen::Job& job = scheduler.job();
+    const std::vector<bool> written = job.written(job.all());
+    double bytes = 0;
+    bool on_disk = false;
+    for (size_t grid = 0; grid < job.grids.size(); ++grid) {
+        const Plan plan = state_->device.plan(shape, job.grids[grid].form.type);
+        bytes +=
+            static_cast<double>(plan.device_bytes) * (written[grid] && !job.cells_are_independent() ? 2 : 1);
+        on_disk = on_disk || plan.residence == Residence::disk;
+    }
+    if (bytes <= static_cast<double>(context.memory.capacity())) return {};
+    return runtime::preview_stream(scheduler, shape, options.steps,
+                                   std::min(context.memory.capacity(), runtime::most_stream_bytes), on_disk);
 }
 
 std::vector<std::string> Kernel::check(const Arguments& arguments, const RunOptions& options) const {

@@ -92,28 +92,18 @@ Pages Pages::copied(const Form& form) const {
 }
 
 void Pages::fill_margins(const Extent& halo, const std::array<bool, 3>& periodic) {
-    const Extent& grid = paging_.grid;
     // Whole words and texels copy faster.
     const Extent rounded{halo[0], halo[1], round_up(halo[2], form_->least_width())};
     const Extent depth = intersect({.high = rounded}, {.high = paging_.margin}).high;
     if (depth == Extent{}) return;
     for (int64_t page = 0; page < paging_.pages(); ++page) {
         const View target = view(page);
-        const Region wanted = paging_.owned(page).grown(depth);
-        // The grid repeats along periodic axes. Each repeat that the halo touches gives a part of it.
-        Region repeats{.high = {1, 1, 1}};
-        for (size_t axis = 0; axis < 3; ++axis) {
-            if (!periodic[axis]) continue;
-            repeats.low[axis] = floor_div(wanted.low[axis], grid[axis]);
-            repeats.high[axis] = floor_div(wanted.high[axis] - 1, grid[axis]) + 1;
-        }
-        for_each_block(repeats, {1, 1, 1}, [&](const Region& repeat) {
-            const Extent shift{repeat.low[0] * grid[0], repeat.low[1] * grid[1], repeat.low[2] * grid[2]};
-            const Region source = intersect(wanted.shifted(Extent{} - shift), {.high = grid});
-            paging_.for_each_page(source, [&](int64_t neighbour, const Region& part) {
-                if (neighbour != page || shift != Extent{}) copy_to(target, part, shift);
-            });
-        });
+        for_each_image(paging_.owned(page).grown(depth), paging_.grid, periodic,
+                       [&](const Region& source, const Extent& shift) {
+                           paging_.for_each_page(source, [&](int64_t neighbour, const Region& part) {
+                               if (neighbour != page || shift != Extent{}) copy_to(target, part, shift);
+                           });
+                       });
     }
 }
 

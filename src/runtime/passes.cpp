@@ -29,6 +29,7 @@ gpu::Interface interface_of(const codegen::Job& job, const codegen::Outline& out
         interface.storage.insert(interface.storage.end(), table.slots,
                                  {table.accum ? Access::read_write : Access::read, table.form.format});
     }
+    if (outline.logs) interface.storage.push_back({Access::read_write});
     return interface;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/array_state.hpp"
 
@@ -26,7 +27,7 @@ int64_t pages_in(const Context& context, const Form& form, const Pages& own) {
 }
 
 // `left` is what is free; `spared` more buffers can be had from the grids, which then share bindings.
-void place_table(Context& context, const Pages& own, codegen::Table& table, Bindings& left, int64_t spared) {
+bool place_table(Context& context, const Pages& own, codegen::Table& table, Bindings& left, int64_t spared) {
     const Form folded = context.folded(own.form());
     for (const int64_t extra : {int64_t{0}, spared}) {
         for (const Form& form : {own.form(), folded, own.form().buffered()}) {
@@ -36,16 +37,17 @@ void place_table(Context& context, const Pages& own, codegen::Table& table, Bind
             table.form = form;
             table.slots = static_cast<uint32_t>(pages);
             table.paged = pages > 1;
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+[[noreturn]] void refuse(int64_t limit, int64_t least) {
     throw InputError(
-        fmt::format("the table '{}' does not fit the bindings that are left: it needs {} buffers "
-                    "(maxStorageBuffersPerShaderStage={}) "
-                    "or {} textures (maxSampledTexturesPerShaderStage={}), and widegrid binds at most {}",
-                    table.name, pages_in(context, own.form().buffered(), own),
-                    context.limits().max_storage_buffers_per_shader_stage, pages_in(context, folded, own),
-                    context.limits().max_sampled_textures_per_shader_stage, max_slots));
+        fmt::format("maxStorageBuffersPerShaderStage={} is too small for the kernel's tables and accums: the "
+                    "minimum is {}",
+                    limit, least));
 }
 
 std::vector<codegen::Table> list_tables(const std::vector<Parameter>& parameters, const Call& call) {
@@ -83,21 +85,29 @@ std::vector<codegen::Table> place_tables(Context& context, const std::vector<Par
     const int64_t least = std::min<int64_t>(wanted, 2);
     const int64_t accums = std::ranges::count(tables, true, &codegen::Table::accum);
     const auto limit = static_cast<int64_t>(limits.max_storage_buffers_per_shader_stage);
-    if (accums + least > limit) {
-        throw InputError(
-            fmt::format("maxStorageBuffersPerShaderStage={} is too small for {} accums: the minimum is {}",
-                        limit, accums, accums + least));
-    }
+    if (accums + least > limit) refuse(limit, accums + least);
     wanted = std::min(wanted, limit - accums);
     Bindings left{limit - accums - wanted,
                   static_cast<int64_t>(limits.max_sampled_textures_per_shader_stage)};
+    bool logs = false;
     for (codegen::Table& table : tables) {
-        const Pages& own = call.arrays[table.array].state().pages;
-        table.huge = std::ranges::max(own.paging().grid) >= int64_t{1} << 31;
-        if (!table.accum) place_table(context, own, table, left, wanted - least);
+        ArrayState& array = call.arrays[table.array].state();
+        table.huge = std::ranges::max(fold(array.shape)) >= int64_t{1} << 31;
+        if (table.accum || (!array.store && place_table(context, array.pages, table, left, wanted - least)))
+            continue;
+        // A page at a time, and the log.
+        left.buffers -= std::exchange(logs, true) ? 1 : 2;
+        if (left.buffers < least - wanted) refuse(limit, limit + least - wanted - left.buffers);
+        if (!array.store) {
+            array.move_to_host();
+            return place_tables(context, parameters, call);
+        }
+        table.streamed = table.paged = true;
     }
     for (codegen::Table& table : tables) {
         if (!table.accum) continue;
+        table.streamed = table.paged = call.arrays[table.array].state().store != nullptr;
+        if (table.streamed) continue;
         const int64_t pages = call.arrays[table.array].state().pages.paging().pages();
         table.slots =
             static_cast<uint32_t>(std::clamp<int64_t>(left.buffers + 1, 1, std::min(max_slots, pages)));

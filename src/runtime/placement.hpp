@@ -10,8 +10,8 @@
 namespace widegrid::runtime {
 
 /// A table keeps its storage while its pages have bindings enough. Else it is read from folded textures,
-/// which hold far more. An accum is always in buffers, and takes the bindings that are left. Throws
-/// InputError.
+/// which hold far more, and if those do not suffice it moves to the host. An accum is always in buffers, and
+/// takes the bindings that are left. Throws InputError.
 std::vector<codegen::Table> place_tables(Context& context, const std::vector<Parameter>& parameters,
                                          const Call& call);
 

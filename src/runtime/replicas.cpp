@@ -40,7 +40,7 @@ int64_t Replicas::worthwhile(const Context& context, const codegen::Job& job, ui
                              const Paging& paging, int64_t contributors) {
     if (paging.pages() != 1 || combines_of(job, table).size() != 1) return 1;
     const int64_t words =
-        std::min({most_words, static_cast<int64_t>(max_page_bytes(context.limits()) / 4), contributors / 8});
+        std::min({most_words, static_cast<int64_t>(context.staging.max_bytes() / 4), contributors / 8});
     const int64_t count = std::min(most_copies, words / volume(paging.room()));
     return count < 4 ? 1 : static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(count)));
 }

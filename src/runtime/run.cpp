@@ -5,16 +5,20 @@
 #include <utility>
 
 #include "codegen/bindings.hpp"
+#include "codegen/frame.hpp"
+#include "layout/rounding.hpp"
 #include "runtime/job_setup.hpp"
+#include "runtime/stream_plan.hpp"
 
 namespace widegrid::runtime {
 
-Run::Run(Passes& passes, const Call& call)
+Run::Run(Passes& passes, const Call& call, const Excerpt& excerpt)
     : passes_(passes),
       context_(passes.context()),
       call_(call),
+      excerpt_(excerpt),
       words_(words_of(passes.job(), call)),
-      lookups_(context_, passes.job(), call),
+      lookups_(context_, passes.job(), excerpt, words_),
       pacer_(context_.queue),
       spares_(call.grids),
       fresh_(call.grids) {}
@@ -24,7 +28,7 @@ void Run::cut_alike(const PagingNeeds& needs) {
     std::optional<Paging> chosen;
     uint64_t most = 0;
     PagingNeeds all = needs;
-    const std::span grids = std::span(call_.arrays).first(call_.grids);
+    const std::vector<Array>& grids = excerpt_.grids;
     for (const Array& array : grids) {
         all.add(array.state().needs);
         const Paging& candidate = array.state().pages.paging();
@@ -95,17 +99,35 @@ Pages& Run::pages_of(const codegen::Port& port, bool writes) {
 void Run::refresh_margins(const PassState& pass) {
     if (paging().margin == Extent{}) return;
     const Extent& halo = pass.outline.needs.halo;
+    std::array<bool, 3> periodic = passes_.job().periodic();
+    for (size_t axis = 0; axis < 3; ++axis) periodic[axis] = periodic[axis] && !excerpt_.cut[axis];
     for (const codegen::Binding& binding : pass.outline.bindings) {
         for (const codegen::Port& port : binding.ports) {
             Extent& fresh = fresh_[port.grid];
             if (!port.halo || widest(fresh, halo) == fresh) continue;
             fresh = widest(fresh, halo);
-            state(port.grid).pages.fill_margins(fresh, passes_.job().periodic());
+            state(port.grid).pages.fill_margins(fresh, periodic);
         }
     }
 }
 
-void Run::sweep(Sweep sweep, int64_t page, int64_t repeats) {
+// In a slab, a pass computes only as much of the halo as later ones need.
+Region Run::region_of(const PassState& pass, uint64_t later) const {
+    if (excerpt_.own == excerpt_.filled) return excerpt_.own;
+    const codegen::Job& job = passes_.job();
+    const uint32_t next = pass.pass.phases.first + pass.pass.phases.count;
+    Extent around = excerpt_.only ? Extent{} : spread_of(job, {next, job.all().count - next});
+    const Extent spread = spread_of(job, job.all());
+    for (size_t axis = 0; axis < 3; ++axis)
+        around[axis] += spread[axis] * static_cast<int64_t>(std::min<uint64_t>(later, codegen::horizon));
+    Region region = intersect(excerpt_.own.grown(around), excerpt_.filled);
+    region.low[x_axis] = round_down(region.low[x_axis], pass.pass.schedule.width);
+    return region;
+}
+
+void Run::sweep(Sweep sweep, int64_t page) {
+    sweep.region = intersect(sweep.region, paging().owned(page));
+    if (sweep.region.empty()) return;
     const std::vector<codegen::Binding>& bindings = sweep.state.outline.bindings;
     std::vector<gpu::Window> windows;
     std::vector<std::pair<View, View>> copy_back;
@@ -127,20 +149,14 @@ void Run::sweep(Sweep sweep, int64_t page, int64_t repeats) {
             if (binding.writes) copy_back.emplace_back(copy, own);
         }
     }
-    // Grids are stored last, so that every repeat sees the same cells.
-    for (int64_t repeat = 0; repeat < repeats; ++repeat) {
-        windows.resize(bindings.size());
-        lookups_.bind(sweep.state, repeat, windows, words_);
-        sweep.stores = repeat + 1 == repeats;
-        sweep_page(context_, sweep, page, windows);
-    }
-    for (const auto& [copy, own] : copy_back) copy_cells(context_, copy, own, paging().owned(page));
+    lookups_.sweep(sweep, page, windows);
+    for (const auto& [copy, own] : copy_back) copy_cells(context_, copy, own, sweep.region);
 }
 
 void Run::run_pass(const Sweep& work) {
     refresh_margins(work.state);
     context_.backward = !context_.backward;
-    const int64_t repeats = lookups_.begin(work.state);
+    lookups_.begin(work.state);
     // Pages in different buffers run side by side, so take the first of each buffer, then the second, and so
     // on.
     const int64_t pages = paging().pages();
@@ -151,7 +167,7 @@ void Run::run_pass(const Sweep& work) {
     }
     for (int64_t first = 0; first < std::min(stride, pages); ++first) {
         if (pages > stride) context_.queue.regroup();
-        for (int64_t page = first; page < pages; page += stride) sweep(work, page, repeats);
+        for (int64_t page = first; page < pages; page += stride) sweep(work, page);
     }
     lookups_.end(work.state);
     for (const uint32_t index : work.state.outline.tables) {
@@ -169,15 +185,20 @@ void Run::run_pass(const Sweep& work) {
     }
 }
 
-void Run::advance(const Round& round, uint32_t steps, uint64_t iteration,
+void Run::advance(const Round& round, uint32_t steps, uint64_t iteration, uint64_t later,
                   const std::function<void(double)>& advance) {
-    const double share = 1.0 / static_cast<double>(paging().pages() * std::ssize(round.passes));
-    std::function<void(double)> advance_page;
-    if (advance) advance_page = [&](double part) { advance(part * share); };
     for (const PassState* pass : round.passes) {
+        if (excerpt_.only && pass->pass.phases != *excerpt_.only) continue;
+        const Region region = region_of(*pass, later);
+        const auto cells =
+            static_cast<double>(volume(region.size()) * (excerpt_.only ? 1 : std::ssize(round.passes)));
+        std::function<void(double)> advance_page;
+        if (advance) advance_page = [&](double done) { advance(done / cells); };
         run_pass({.state = *pass,
                   .shape = call_.shape,
+                  .excerpt = excerpt_,
                   .paging = paging(),
+                  .region = region,
                   .words = words_,
                   .iteration = iteration,
                   .steps = steps,
@@ -194,11 +215,11 @@ double Run::time(const Round& round) {
     double seconds = 0;
     try {
         prepare({&round, 1});
-        advance(round, round.schedule.steps, 0, {});
+        advance(round, round.schedule.steps, 0, 0, {});
         context_.queue.finish();
         for (int repeats = 1; repeats <= most_repeats; repeats *= 4) {
             const auto start = std::chrono::steady_clock::now();
-            for (int i = 0; i < repeats; ++i) advance(round, round.schedule.steps, 0, {});
+            for (int i = 0; i < repeats; ++i) advance(round, round.schedule.steps, 0, 0, {});
             context_.queue.finish();
             const double elapsed =
                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

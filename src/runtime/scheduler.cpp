@@ -57,11 +57,11 @@ std::vector<Round> Scheduler::rounds(const Extent& grid, uint64_t steps, const R
     }
 }
 
-RunReport Scheduler::run(const Call& call, const RunOptions& options) {
+RunReport Scheduler::run(const Call& call, const Excerpt& excerpt, const RunOptions& options) {
     if (tuners_.size() > max_tuners) tuners_.clear();
-    const Extent grid = fold(call.shape);
+    const Extent grid = fold(excerpt.grids.front().shape());
     const bool tunes = !options.schedule && options.tuning != Tuning::never;
-    Run run(passes_, call);
+    Run run(passes_, call, excerpt);
     RunReport report;
     uint64_t done = 0;
     std::vector<Round> plan;
@@ -70,7 +70,12 @@ RunReport Scheduler::run(const Call& call, const RunOptions& options) {
         const uint64_t left = options.steps - done;
         if ((tunes && tuner(grid, options.steps).tune(run, options.tuning)) || plan.empty()) {
             plan = rounds(grid, left, options);
-            run.prepare(plan);
+            try {
+                run.prepare(plan);
+            } catch (const OutOfMemory& error) {
+                if (done == 0) throw NoRoom(error.what());
+                throw;
+            }
             if (done < left) report.schedule = plan.front().schedule;
             seconds_since(clock);
         }
@@ -85,7 +90,7 @@ RunReport Scheduler::run(const Call& call, const RunOptions& options) {
                     (static_cast<double>(done) + (share * steps)) / static_cast<double>(options.steps), 1.0));
             };
         }
-        run.advance(round, steps, options.first_step + done, advance);
+        run.advance(round, steps, options.first_step + done, left - steps, advance);
         done += steps;
         report.passes += round.passes.size();
         if (tunes) {

@@ -57,6 +57,7 @@ RunReport solve(const std::vector<Parameter>& parameters, Call& call, const RunO
         const RunReport report = run(part);
         if (steps > 1 || total.steps == 0) total.schedule = report.schedule;
         total.pages = report.pages;
+        if (steps > 1 || total.steps == 0) total.traffic = report.traffic;
         total.passes += report.passes;
         total.steps += steps;
     };

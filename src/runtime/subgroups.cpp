@@ -31,7 +31,8 @@ std::vector<uint32_t> run_alone(Context& context, const gpu::Pipeline& pipeline)
     for (size_t i = 0; i < pages.size(); ++i) {
         if (pipeline.interface().storage[i].access == gpu::Access::read) continue;
         const Box word{{0, 0}, {1, 4 / pages[i].form().cell_bytes()}};
-        download(context, pages[i], shape, word, std::as_writable_bytes(std::span(&words.emplace_back(), 1)));
+        transfer_box(context, Transfer::Direction::down, pages[i], shape, word,
+                     std::as_writable_bytes(std::span(&words.emplace_back(), 1)).data());
     }
     return words;
 }

@@ -27,7 +27,8 @@ public:
           outline_(sweep.state.outline),
           windows_(windows),
           stored_(sweep.paging.stored(page)),
-          region_(sweep.paging.owned(page).shifted(Extent{} - stored_.low)),
+          region_(sweep.region.shifted(Extent{} - stored_.low)),
+          grid_(fold(sweep.shape)),
           uniforms_(outline_.uniform_bytes) {
         if (outline_.flat) flatten();
         shape_workgroups();
@@ -76,8 +77,16 @@ private:
     void describe_page() {
         const Paging& paging = sweep_.paging;
         const Extent far{codegen::horizon, codegen::horizon, codegen::horizon};
-        const Region array =
-            intersect(Region{.high = paging.grid}, stored_.grown(far)).shifted(Extent{} - stored_.low);
+        const auto in_page = [&](const Region& region) {
+            return intersect(region, stored_.grown(far)).shifted(Extent{} - stored_.low);
+        };
+        const Region array = in_page(Region{.high = grid_}.shifted(Extent{} - sweep_.excerpt.offset));
+        const Region own = intersect(sweep_.excerpt.own, stored_).shifted(Extent{} - stored_.low);
+        frame_.own_low = narrow(own.low);
+        frame_.own_high = narrow(own.high);
+        frame_.log_first = static_cast<uint32_t>(sweep_.log.first_group);
+        frame_.log_start = static_cast<uint32_t>(sweep_.log.start);
+        frame_.log_entries = static_cast<uint32_t>(sweep_.log.entries);
         frame_.first = narrow(array.low);
         frame_.end = narrow(array.high);
         frame_.stored = narrow(stored_.size());
@@ -89,8 +98,8 @@ private:
         frame_.backward = context_.backward ? 1 : 0;
         frame_.stores = sweep_.stores ? 1 : 0;
         frame_.strip = static_cast<int32_t>(sweep_.strips.length);
-        frame_.flat_row = paging.grid[2];
-        frame_.flat_slice = paging.grid[1] * paging.grid[2];
+        frame_.flat_row = grid_[2];
+        frame_.flat_slice = grid_[1] * grid_[2];
         for (size_t axis = 0; axis < std::min<size_t>(sweep_.shape.size(), 4); ++axis) {
             frame_.shape[axis] = static_cast<uint32_t>(sweep_.shape[axis]);
         }
@@ -99,12 +108,14 @@ private:
     void describe_region(const Region& region) {
         frame_.low = narrow(region.low);
         frame_.high = narrow(region.high);
-        const Extent at = stored_.low + region.low;
+        const Extent at = sweep_.excerpt.offset + stored_.low + region.low;
         frame_.flat_origin = (at[0] * frame_.flat_slice) + (at[1] * frame_.flat_row) + at[2];
-        uint64_t rest = frame_.flat_origin;
-        for (size_t axis = sweep_.shape.size(); sweep_.shape.size() <= 4 && axis-- > 0;
-             rest /= sweep_.shape[axis]) {
-            frame_.origin[axis] = static_cast<uint32_t>(rest % sweep_.shape[axis]);
+        const size_t rank = sweep_.shape.size();
+        for (size_t back = 0; rank <= 4 && back < std::min<size_t>(rank, 3); ++back)
+            frame_.origin[rank - 1 - back] = static_cast<uint32_t>(at[x_axis - back]);
+        if (rank == 4) {
+            frame_.origin[0] = static_cast<uint32_t>(at[0] / sweep_.shape[1]);
+            frame_.origin[1] = static_cast<uint32_t>(at[0] % sweep_.shape[1]);
         }
         std::memcpy(uniforms_.data(), &frame_, sizeof frame_);
     }
@@ -158,16 +169,19 @@ private:
                                  static_cast<uint32_t>(count[0])},
                                 work * done);
         if (sweep_.pacer != nullptr) sweep_.pacer->spend(done * sweep_.steps);
-        if (sweep_.advance && sweep_.stores)
-            sweep_.advance(done / static_cast<double>(volume(region_.size())));
+        // A flat region counts padding too.
+        const double real = done * static_cast<double>(volume(sweep_.region.size())) /
+                            static_cast<double>(volume(region_.size()));
+        if (sweep_.advance) sweep_.advance(sweep_.stores ? real : 0);
     }
 
     Context& context_;
     const Sweep& sweep_;
     const codegen::Outline& outline_;
     std::span<const gpu::Window> windows_;
-    Region stored_;  // In the grid.
+    Region stored_;  // In the excerpt.
     Region region_;  // In the page.
+    Extent grid_;
     Extent tile_{};  // The cells of a workgroup.
     codegen::Frame frame_;
     std::vector<std::byte> uniforms_;

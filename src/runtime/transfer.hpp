@@ -1,18 +1,63 @@
-// Moving boxes of cells between host memory and pages. The host's bytes are packed cells in row-major order.
+// Moving cells between the host and pages. The host's bytes are packed cells in row-major order.
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <span>
 
 #include "runtime/context.hpp"
 #include "runtime/pages.hpp"
+#include "runtime/store.hpp"
 #include "widegrid/shape.hpp"
 
 namespace widegrid::runtime {
 
-void upload(Context& context, Pages& pages, const Shape& shape, const Box& box,
-            std::span<const std::byte> bytes);
-void download(Context& context, const Pages& pages, const Shape& shape, const Box& box,
-              std::span<std::byte> bytes);
+/// A region's cells in a store, from the byte `start` on. The region is in the pages' coordinates.
+struct HostCells {
+    Store* store = nullptr;
+    Region region;
+    int64_t start = 0;
+};
+
+/// A queue of copies, which can be fed to the device bit by bit between other work. They run in order. The
+/// pages and stores must outlive it.
+class Transfer {
+public:
+    enum class Direction : uint8_t { up, down };
+
+    /// One trip through a staging buffer.
+    struct Parcel {
+        Direction direction;
+        const Form* form;
+        View page;
+        View staged;
+        HostCells host;
+    };
+
+    explicit Transfer(Context& context) : context_(context) {}
+    Transfer(const Transfer&) = delete;
+    Transfer& operator=(const Transfer&) = delete;
+    /// Drops what is not finished.
+    ~Transfer();
+
+    void add(Direction direction, const Pages& pages, const Region& region, const HostCells& host);
+    [[nodiscard]] size_t waiting() const { return parcels_.size(); }
+    /// Submits parcels until only `left` wait.
+    void send(size_t left = 0);
+    /// Returns once all downloads have arrived.
+    void finish();
+
+private:
+    Context& context_;
+    std::deque<Parcel> parcels_;
+    bool downloading_ = false;
+};
+
+/// Copies a box of an array whose pages these are, to or from `cells`.
+void transfer_box(Context& context, Transfer::Direction direction, const Pages& pages, const Shape& shape,
+                  const Box& box, std::byte* cells);
+
+/// Copies all of the pages.
+void transfer_all(Context& context, Transfer::Direction direction, const Pages& pages, Store& store);
 
 }  // namespace widegrid::runtime

@@ -87,6 +87,8 @@ Array wrap(const Device& device, WGPUTexture texture) {
 std::vector<Page> pages_of(const Array& array) {
     Context& context = array.device().context();
     const std::scoped_lock lock(context.mutex);
+    array.state().move_to_device();
+    array.state().handed_out = true;
     context.queue.flush();
     const Pages& pages = array.state().pages;
     const Paging& paging = pages.paging();

@@ -1,6 +1,7 @@
 #include "runtime/workers.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace widegrid::runtime {
 namespace {
@@ -22,8 +23,14 @@ void Workers::drain(std::unique_lock<std::mutex>& lock) {
     while (unclaimed_ > 0) {
         const int64_t index = --unclaimed_;
         lock.unlock();
-        (*task_)(index);
+        std::exception_ptr failure;
+        try {
+            (*task_)(index);
+        } catch (...) {
+            failure = std::current_exception();
+        }
         lock.lock();
+        if (failure) failure_ = failure;
         if (--unfinished_ == 0) done_.notify_one();
     }
 }
@@ -49,6 +56,7 @@ void Workers::run(int64_t count, const std::function<void(int64_t)>& task) {
     wake_.notify_all();
     drain(lock);
     done_.wait(lock, [this] { return unfinished_ == 0; });
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 }  // namespace widegrid::runtime

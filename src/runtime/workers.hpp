@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -17,7 +18,7 @@ public:
     Workers& operator=(const Workers&) = delete;
     ~Workers();
 
-    /// Calls `task` with each of 0 to count - 1, on this thread too. `task` must not throw.
+    /// Calls `task` with each of 0 to count - 1, on this thread too. Throws what one of them threw.
     void run(int64_t count, const std::function<void(int64_t)>& task);
 
 private:
@@ -29,6 +30,7 @@ private:
     const std::function<void(int64_t)>* task_ = nullptr;
     int64_t unclaimed_ = 0;
     int64_t unfinished_ = 0;
+    std::exception_ptr failure_;
     bool stopping_ = false;
     std::vector<std::thread> threads_;
 };

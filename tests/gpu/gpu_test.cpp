@@ -62,7 +62,7 @@ TEST_F(Gpu, AnInvalidCommandIsNeverSubmitted) {
 }
 
 TEST_F(Gpu, ALostDeviceIsAnErrorAndNeverZeros) {
-    Staging staging(device, queue);
+    Staging staging(device, queue, 4096);
     const auto buffer = memory.allocate(256, Memory::Contents::any);
     wgpuDeviceDestroy(device.raw());
     const auto read = [&] {

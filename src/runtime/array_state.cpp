@@ -1,0 +1,91 @@
+#include "runtime/array_state.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "runtime/repack.hpp"
+#include "runtime/transfer.hpp"
+
+namespace widegrid::runtime {
+namespace {
+
+// Pages go back to the context's pool, so the last owner needs its lock too.
+void destroy(ArrayState* state) {
+    const Device device = state->device;
+    Context& context = device.context();
+    const std::scoped_lock lock(context.mutex);
+    context.arrays.erase(state);
+    const bool stored = state->store != nullptr;
+    delete state;
+    if (stored) context.host.trim();
+}
+
+}  // namespace
+
+uint64_t ArrayState::device_bytes() const {
+    const Limits& limits = device.limits();
+    const Paging paging = store ? choose_paging(fold(shape), pages.form().needs(), limits) : pages.paging();
+    return describe(shape, pages.form(), paging, limits).device_bytes;
+}
+
+void ArrayState::replace_with(std::shared_ptr<Store> cells) {
+    pages = Pages(device.context(), {}, pages.form(), Pages::Contents::any);
+    store = std::move(cells);
+}
+
+std::shared_ptr<Store> ArrayState::snapshot() const {
+    Context& context = device.context();
+    std::shared_ptr<Store> copy = context.host.allocate(host_bytes(), Pages::Contents::any);
+    if (store) {
+        copy_store(context.workers, *store, *copy, host_bytes());
+    } else {
+        transfer_all(context, Transfer::Direction::down, pages, *copy);
+    }
+    return copy;
+}
+
+void ArrayState::move_to_host() {
+    if (!store && host_bytes() > 0) replace_with(snapshot());
+}
+
+void ArrayState::move_to_device() {
+    if (!store) return;
+    Context& context = device.context();
+    Pages moved(context, choose_paging(fold(shape), pages.form().needs(), context.limits()), pages.form(),
+                Pages::Contents::any);
+    transfer_all(context, Transfer::Direction::up, moved, *store);
+    pages = std::move(moved);
+    store.reset();
+    context.host.trim();
+}
+
+void ArrayState::thaw() {
+    if (store && store->frozen) store = snapshot();
+}
+
+void ArrayState::return_home(bool changed) {
+    if (!home || pages.borrowed()) return;
+    const Pages away = std::exchange(pages, *home);
+    const std::shared_ptr<Store> stored = std::move(store);
+    if (!changed) return;
+    if (stored) {
+        transfer_all(device.context(), Transfer::Direction::up, pages, *stored);
+    } else {
+        pages.assign(away);
+    }
+}
+
+Array make_array(const Device& device, const Shape& shape, Pages pages, std::shared_ptr<Store> store) {
+    if (shape.size() > max_rank)
+        throw InputError(fmt::format("an array has at most {} axes, not {}", max_rank, shape.size()));
+    const Type type = pages.form().type;
+    const std::shared_ptr<ArrayState> state(
+        new ArrayState{device, shape, type, std::move(pages), std::move(store)}, destroy);
+    if (state->pages.borrowed()) state->home = state->pages;
+    state->last_use = ++device.context().clock;
+    device.context().arrays.insert(state.get());
+    return Array(state);
+}
+
+}  // namespace widegrid::runtime

@@ -1,0 +1,42 @@
+#include "runtime/budgets.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <fstream>
+
+#include "widegrid/error.hpp"
+
+namespace widegrid::runtime {
+namespace {
+
+constexpr uint64_t least_budget = uint64_t{64} << 10;
+constexpr uint64_t largest_parcel = uint64_t{32} << 20;
+constexpr uint64_t scratch_parcels = 3;
+
+uint64_t host_bytes() {
+    const uint64_t physical =
+        static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+    uint64_t container = 0;
+    std::ifstream("/sys/fs/cgroup/memory.max") >> container;
+    return container > 0 ? std::min(physical, container) : physical;
+}
+
+}  // namespace
+
+Budgets budgets_for(const DeviceOptions& options, AdapterKind kind) {
+    if (options.memory != 0 && options.memory < least_budget) {
+        throw InputError(fmt::format("a memory budget of {} is too small: the minimum is {}",
+                                     format_bytes(options.memory), format_bytes(least_budget)));
+    }
+    const uint64_t host = host_bytes();
+    const bool own_memory = kind == AdapterKind::discrete;
+    const uint64_t device = options.memory != 0 ? options.memory : own_memory ? uint64_t{1} << 42 : host / 2;
+    const uint64_t parcel = std::clamp(std::bit_floor(device / 32), uint64_t{4096}, largest_parcel);
+    const uint64_t left = own_memory ? host : host - std::min(host, device);
+    return {device - (scratch_parcels * parcel), parcel, options.host_memory.value_or(left / 2)};
+}
+
+}  // namespace widegrid::runtime
