@@ -24,6 +24,9 @@ struct Schedule {
     uint32_t strip = 0;  ///< Cells that a fused workgroup walks along the first axis; 0 fits it to the array.
     uint32_t unroll = 1;    ///< Turns of that walk that are written out in one loop body.
     uint32_t prefetch = 0;  ///< Turns by which loads run ahead.
+    /// Trips that each serve the cells whose first read is in one part of the largest table. A GPU reads at
+    /// random far faster within 2 GiB than beyond.
+    uint32_t sweeps = 1;
 
     /// Reads what to_string writes: "subgroup,steps=8,width=4,lanes=32". Missing fields keep their defaults.
     static Schedule parse(std::string_view text);

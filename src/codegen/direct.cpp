@@ -240,6 +240,7 @@ private:
     }
 
     void store(State& state) {
+        if (pass_.schedule.sweeps > 1) out_.line("if (!wg_claim(0u)) {{ return; }}");
         if (job_.accumulates(pass_.phases) || outline_.logs)
             out_.line("if (wg_frame.stores == 0u) {{ return; }}");
         const std::vector<bool> written = job_.written(pass_.phases);

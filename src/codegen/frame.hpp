@@ -28,7 +28,8 @@ struct Frame {
     uint32_t backward = 0;
     uint32_t stores = 1;
     uint32_t log_first = 0;
-    std::array<uint32_t, 2> padding{};
+    uint32_t sweep = 0;
+    uint32_t padding = 0;
     std::array<int32_t, 3> own_low{};
     uint32_t log_start = 0;
     std::array<int32_t, 3> own_high{};

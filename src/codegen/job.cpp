@@ -93,6 +93,14 @@ bool Job::accumulates(Phases range) const {
     return std::ranges::any_of(tables_of(range), [&](uint32_t table) { return tables[table].accum; });
 }
 
+const Table* Job::swept_table() const {
+    // A cell that is skipped reads zeros, and must have no effect.
+    if (tables.empty() || needs_real_cells(all()) || is_entangled() || all().count > 1) return nullptr;
+    const Table& largest = *std::ranges::max_element(
+        tables, {}, [](const Table& table) { return std::pair(table.gibibytes, table.slots); });
+    return largest.slots > 1 && !tables_of(all()).empty() ? &largest : nullptr;
+}
+
 bool Job::logs(Phases range) const {
     return std::ranges::any_of(
         tables_of(range), [&](uint32_t table) { return tables[table].streamed && !tables[table].accum; });

@@ -32,6 +32,7 @@ struct Table {
     uint32_t slots = 1;       ///< Bindings for its pages. An accum with more pages has the pass repeated.
     bool paged = false;       ///< Whether it may have more than one page.
     bool streamed = false;    ///< Whether it is on the host. Then a table's reads go through a log.
+    uint32_t gibibytes = 0;   ///< Its size, rounded down.
     bool huge = false;        ///< Whether coordinates need more than 31 bits.
     uint32_t first_word = 0;  ///< Of its TableFrame.
 };
@@ -90,6 +91,8 @@ struct Job {
     /// The tables and accums that the phases use, in order.
     [[nodiscard]] std::vector<uint32_t> tables_of(Phases range) const;
     [[nodiscard]] bool accumulates(Phases range) const;
+    /// The table that Schedule::sweeps divides, if the job can be swept.
+    [[nodiscard]] const Table* swept_table() const;
     /// Whether the phases read a table that is on the host.
     [[nodiscard]] bool logs(Phases range) const;
     /// A page, a cell, and the words of the largest such cell.

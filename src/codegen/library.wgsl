@@ -23,6 +23,7 @@ struct wg_Frame {
     backward: u32,          // 1 if workgroups take their cells from the last to the first.
     stores: u32,            // 0 while the pass is repeated only to reach more pages of a table or an accum.
     log_first: u32,         // The group of cells whose log comes first.
+    sweep: u32,
     own_low: vec3<i32>,     // The cells that count toward accums; a slab's halo does not.
     log_start: u32,
     own_high: vec3<i32>,

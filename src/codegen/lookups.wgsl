@@ -32,6 +32,14 @@ fn wg_is_own(p: vec3<i32>) -> bool {
     return all(p >= wg_frame.own_low) && all(p < wg_frame.own_high);
 }
 
+// The sweep that serves this cell: that of its first read, or else the first.
+var<private> wg_sweep: u32 = 0xffffffffu;
+
+fn wg_claim(sweep: u32) -> bool {
+    wg_sweep = select(wg_sweep, sweep, wg_sweep == 0xffffffffu);
+    return wg_sweep == wg_frame.sweep;
+}
+
 // The invocation's next entry in the log of reads, and the end of its entries.
 var<private> wg_log_range: vec2<u32>;
 

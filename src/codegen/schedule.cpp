@@ -17,14 +17,15 @@ struct Setting {
 };
 
 constexpr std::array<std::string_view, 3> exchanges{"memory", "workgroup", "subgroup"};
-constexpr std::array<Setting, 8> settings{{{"steps", &Schedule::steps},
+constexpr std::array<Setting, 9> settings{{{"steps", &Schedule::steps},
                                            {"width", &Schedule::width},
                                            {"height", &Schedule::height},
                                            {"lanes", &Schedule::lanes},
                                            {"rows", &Schedule::rows},
                                            {"strip", &Schedule::strip},
                                            {"unroll", &Schedule::unroll},
-                                           {"prefetch", &Schedule::prefetch}}};
+                                           {"prefetch", &Schedule::prefetch},
+                                           {"sweeps", &Schedule::sweeps}}};
 
 bool apply(Schedule& schedule, std::string_view part) {
     if (const auto* exchange = std::ranges::find(exchanges, part); exchange != exchanges.end()) {
@@ -49,7 +50,7 @@ Schedule Schedule::parse(std::string_view text) {
             throw InputError(
                 fmt::format("'{}' is not part of a schedule: give memory, workgroup or subgroup, then any of "
                             "steps, width, "
-                            "height, lanes, rows, strip, unroll and prefetch as NAME=NUMBER",
+                            "height, lanes, rows, strip, unroll, prefetch and sweeps as NAME=NUMBER",
                             part));
         }
         start += part.size() + 1;

@@ -33,6 +33,12 @@ void check_ranges(const Job& job, const Schedule& schedule) {
     for (const uint32_t count : {schedule.height, schedule.rows, schedule.unroll}) {
         require(count >= 1 && count <= 64, "height, rows and unroll must be from 1 to 64");
     }
+    require(schedule.sweeps == 1 || (job.swept_table() != nullptr && schedule.sweeps > 1 &&
+                                     schedule.sweeps <= job.swept_table()->slots),
+            "sweeps need one phase without accums, and a table with a page for each");
+    require(schedule.sweeps == 1 || (schedule.exchange == Exchange::memory && schedule.steps == 1 &&
+                                     schedule.width == 1 && schedule.height == 1),
+            "sweeps take one cell and one step at a time");
     require(schedule.prefetch <= 16, "the prefetch must be at most 16");
     require(schedule.strip <= max_strip, fmt::format("the strip must be at most {}", max_strip));
     for (const Grid& grid : job.grids) {
@@ -107,7 +113,7 @@ Shader generate(const Job& job, const Pass& pass, const Limits& limits) {
         out.line("const wg_fold_height = {}u;", fold_size(limits)[1]);
     }
     Access access(job, shape, pass.schedule.width, out);
-    declare_tables(job, pass.phases, shape, out);
+    declare_tables(job, pass, shape, out);
     open_entry_point(pass, shape, out);
     if (pass.schedule.exchange == Exchange::memory) {
         emit_direct(job, pass, shape, access, out);

@@ -118,7 +118,8 @@ void emit_logged_read(const Job& job, const Table& table, const Place& place, co
     out.line("return {}({});", type, fmt::join(logged, ", "));
 }
 
-void declare_read(const Job& job, const Use& use, const Table& table, bool wide, Writer& out) {
+void declare_read(const Job& job, const Use& use, const Table& table, bool wide, uint32_t sweeps,
+                  Writer& out) {
     const std::span<const Leaf> leaves = use.type.leaves();
     const std::string type = "wg_Leaves_" + use.name;
     out.open("struct " + type);
@@ -132,6 +133,9 @@ void declare_read(const Job& job, const Use& use, const Table& table, bool wide,
         fill.push_back(frame_value(use, leaf));
     const Place place =
         locate(use, table, wide, fmt::format("return {}({});", type, fmt::join(fill, ", ")), out);
+    if (sweeps > 1 && &table == job.swept_table()) {
+        out.line("if (!wg_claim(page * {}u / {}u)) {{ return {}(); }}", sweeps, table.slots, type);
+    }
     if (table.streamed) {
         emit_logged_read(job, table, place, type, out);
         out.close();
@@ -191,7 +195,7 @@ std::string table_shape(const Use& use) {
                        std::string_view("xyzw", use.rank));
 }
 
-void declare_tables(const Job& job, Phases phases, const Outline& outline, Writer& out) {
+void declare_tables(const Job& job, const Pass& pass, const Outline& outline, Writer& out) {
     size_t number = outline.bindings.size();
     for (const uint32_t index : outline.tables) {
         const Table& table = job.tables[index];
@@ -208,7 +212,7 @@ void declare_tables(const Job& job, Phases phases, const Outline& outline, Write
     if (outline.logs)
         out.line("@group(0) @binding({}) var<storage, read_write> wg_log: array<u32>;", ++number);
     std::map<std::pair<uint32_t, std::optional<lang::Combine>>, bool> functions;
-    for (const lang::Phase& phase : job.phases(phases)) {
+    for (const lang::Phase& phase : job.phases(pass.phases)) {
         for (const lang::Lookup& lookup : phase.lookups)
             functions[{lookup.parameter, lookup.combine}] |= lookup.wide;
     }
@@ -218,7 +222,7 @@ void declare_tables(const Job& job, Phases phases, const Outline& outline, Write
         if (key.second) {
             declare_accumulate(job, use, *key.second, wide, out);
         } else {
-            declare_read(job, use, job.tables[*use.table], wide, out);
+            declare_read(job, use, job.tables[*use.table], wide, pass.schedule.sweeps, out);
         }
     }
 }

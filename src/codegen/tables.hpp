@@ -15,6 +15,6 @@ std::string table_shape(const Use& use);
 
 /// Declares the bindings of the outline's tables, after those of its grids, and the functions that the phases
 /// call.
-void declare_tables(const Job& job, Phases phases, const Outline& outline, Writer& out);
+void declare_tables(const Job& job, const Pass& pass, const Outline& outline, Writer& out);
 
 }  // namespace widegrid::codegen

@@ -92,6 +92,17 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
         add(first.width, 2 * first.height);
     add(std::max(weight.least_width, first.width / 2), first.height);
     add(weight.least_width, 1);
+    if (const codegen::Table* table = job.swept_table();
+        table != nullptr && table->gibibytes > 2 && weight.least_width == 1) {
+        const uint32_t pages_a_sweep = std::max(1U, 2 * table->slots / table->gibibytes);
+        const Schedule swept{.width = 1,
+                             .lanes = most_invocations(limits, 256),
+                             .sweeps = ceil_div(table->slots, pages_a_sweep)};
+        // Coordinates that come from a cell's own position are seldom random.
+        const bool random =
+            !job.any(job.all(), &lang::Phase::uses_index) && !job.any(job.all(), &lang::Phase::uses_index64);
+        schedules.insert(random ? schedules.begin() : schedules.begin() + 1, swept);
+    }
     return schedules;
 }
 

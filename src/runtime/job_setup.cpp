@@ -111,8 +111,8 @@ codegen::Job place_arrays(Context& context, const std::vector<Parameter>& parame
     }
     job.tables = place_tables(context, parameters, call);
     for (const codegen::Table& table : job.tables)
-        text += fmt::format("{} {} {} {} {}", table.streamed, table.slots, table.paged, table.huge,
-                            text_of(table.form));
+        text += fmt::format("{} {} {} {} {} {}", table.gibibytes, table.streamed, table.slots, table.paged,
+                            table.huge, text_of(table.form));
     return job;
 }
 

@@ -92,6 +92,7 @@ std::vector<codegen::Table> place_tables(Context& context, const std::vector<Par
     bool logs = false;
     for (codegen::Table& table : tables) {
         ArrayState& array = call.arrays[table.array].state();
+        table.gibibytes = static_cast<uint32_t>(array.host_bytes() >> 30);
         table.huge = std::ranges::max(fold(array.shape)) >= int64_t{1} << 31;
         if (table.accum || (!array.store && place_table(context, array.pages, table, left, wanted - least)))
             continue;

@@ -38,9 +38,10 @@ public:
 
     void run() {
         const Extent size = region_.size();
-        cover(
-            {.high = {ceil_div(size[0], tile_[0]), ceil_div(size[1], tile_[1]), ceil_div(size[2], tile_[2])}},
-            3 - outline_.axes);
+        const Extent groups{ceil_div(size[0], tile_[0]), ceil_div(size[1], tile_[1]),
+                            ceil_div(size[2], tile_[2])};
+        for (; frame_.sweep < sweep_.state.pass.schedule.sweeps; ++frame_.sweep)
+            cover({.high = groups}, 3 - outline_.axes);
     }
 
 private:
@@ -172,7 +173,7 @@ private:
         // A flat region counts padding too.
         const double real = done * static_cast<double>(volume(sweep_.region.size())) /
                             static_cast<double>(volume(region_.size()));
-        if (sweep_.advance) sweep_.advance(sweep_.stores ? real : 0);
+        if (sweep_.advance) sweep_.advance(sweep_.stores ? real / sweep_.state.pass.schedule.sweeps : 0);
     }
 
     Context& context_;
