@@ -64,39 +64,71 @@ void write_random_box(Random& random, Array& array, Grid& model) {
     for_each_pair(model, box.start, part, [](int64_t& inside, int64_t& given) { inside = given; });
 }
 
+void check_zeros(Random& random, Array& array, Grid& model) {
+    EXPECT_TRUE(holds(array, model));
+    const Storage storage = array.plan().storage;
+    upload(array.device(), random_grid(random, model.shape, model.type), storage);
+    EXPECT_TRUE(holds(Array(array.device(), model.shape, model.type, storage), model));
+}
+
+void check_boxes(Random& random, Array& array, Grid& model) {
+    for (int turn = 0; turn < 4; ++turn) {
+        write_random_box(random, array, model);
+        const Box box = random_box(random, model.shape);
+        Grid part = zero_grid(box.shape, model.type);
+        for_each_pair(model, box.start, part, [](int64_t& inside, int64_t& taken) { taken = inside; });
+        ASSERT_TRUE(holds(array, box.start, part)) << fmt::format("in {} from {}", box.shape, box.start);
+    }
+    EXPECT_TRUE(holds(array, model));
+}
+
+void check_clone(Random& random, Array& array, Grid& model) {
+    write_random_box(random, array, model);
+    Array clone = array.clone();
+    EXPECT_EQ(clone.plan().storage, array.plan().storage);
+    Grid cloned = model;
+    write_random_box(random, array, model);
+    write_random_box(random, clone, cloned);
+    EXPECT_TRUE(holds(array, model));
+    EXPECT_TRUE(holds(clone, cloned));
+}
+
 TEST_P(AnyArray, StartsAsZerosInReusedMemory) {
-    for_each_array(75, [](Random& random, Array& array, Grid& model) {
-        EXPECT_TRUE(holds(array, model));
-        const Storage storage = array.plan().storage;
-        upload(array.device(), random_grid(random, model.shape, model.type), storage);
-        EXPECT_TRUE(holds(Array(array.device(), model.shape, model.type, storage), model));
-    });
+    for_each_array(75, check_zeros);
 }
 
 TEST_P(AnyArray, ReadsAndWritesAnyBox) {
-    for_each_array(300, [](Random& random, Array& array, Grid& model) {
-        for (int turn = 0; turn < 4; ++turn) {
-            write_random_box(random, array, model);
-            const Box box = random_box(random, model.shape);
-            Grid part = zero_grid(box.shape, model.type);
-            for_each_pair(model, box.start, part, [](int64_t& inside, int64_t& taken) { taken = inside; });
-            ASSERT_TRUE(holds(array, box.start, part)) << fmt::format("in {} from {}", box.shape, box.start);
-        }
-        EXPECT_TRUE(holds(array, model));
-    });
+    for_each_array(300, check_boxes);
 }
 
 TEST_P(AnyArray, ClonesAreIndependent) {
-    for_each_array(75, [](Random& random, Array& array, Grid& model) {
-        write_random_box(random, array, model);
-        Array clone = array.clone();
-        EXPECT_EQ(clone.plan().storage, array.plan().storage);
-        Grid cloned = model;
-        write_random_box(random, array, model);
-        write_random_box(random, clone, cloned);
-        EXPECT_TRUE(holds(array, model));
-        EXPECT_TRUE(holds(clone, cloned));
+    for_each_array(75, check_clone);
+}
+
+TEST(ArrayOffTheDevice, BehavesAsAnyOther) {
+    for_each_seed(5, [](Random& random) {
+        for (const Residence rest : {Residence::host, Residence::disk}) {
+            for (const auto property : {check_zeros, check_boxes, check_clone}) {
+                const Type type = random_type(random, all_scalars(), random.percent(50));
+                Grid model =
+                    zero_grid(shape_of_about(random, random.between(1U, 5U), 70000 / type.size()), type);
+                Array array(shared_device(budgeted(64, rest)), model.shape, type,
+                            random.pick({Storage::buffer, Storage::texture}));
+                SCOPED_TRACE(describe(array));
+                EXPECT_EQ(array.plan().residence, rest);
+                property(random, array, model);
+            }
+        }
+        return true;
     });
+}
+
+TEST(ArrayOffTheDevice, IsTheCloneOfOneThatFillsTheDevice) {
+    Random random(1);
+    Grid model = zero_grid({101, 99}, Scalar::u32);
+    Array array(fresh_device(budgeted(64)), model.shape, model.type);
+    ASSERT_EQ(array.plan().residence, Residence::device);
+    check_clone(random, array, model);
 }
 
 TEST_P(AnyArray, PagesFitTheLimits) {

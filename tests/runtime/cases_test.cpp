@@ -59,24 +59,43 @@ TEST(Cases, TheDeviceOutlivesAFailedAllocation) {
     const Device device = fresh_device({.limit = {{"maxBufferSize", 65536}}, .memory = 1 << 20});
     const Array u = Array::from(device, {3}, std::vector{1, 2, 3});
     const uint64_t in_use = device.stats().bytes_in_use;
-    EXPECT_THAT([&] { const Array huge(device, {1 << 20}, Scalar::f32); },
-                ThrowsMessage<OutOfMemory>(HasSubstr("out of device memory")));
+    const Array huge(device, {1 << 20}, Scalar::i32);
+    EXPECT_EQ(huge.plan().residence, Residence::host);
     EXPECT_EQ(device.stats().bytes_in_use, in_use);
+    EXPECT_EQ(device.stats().host_bytes, 4 * huge.size());
 
-    Kernel(device, "@kernel fn twice(u: inout<i32>) { u *= 2; }")({{"u", u}});
-    EXPECT_EQ(u.read<int32_t>(), (std::vector{2, 4, 6}));
+    const Kernel kernel(device, "@kernel fn next(u: inout<i32>) { u = 2 * u + 1; }");
+    EXPECT_EQ(kernel({{"u", u}}).traffic.visits, 0U);
+    EXPECT_EQ(kernel({{"u", huge}}).traffic.visits, 1U);
+    EXPECT_EQ(u.read<int32_t>(), (std::vector{3, 5, 7}));
+    EXPECT_EQ(huge.read<int32_t>(), std::vector(huge.size(), 1));
     device.trim();
     EXPECT_EQ(device.stats().bytes_kept, 0U);
 }
 
-TEST(Cases, ACallThatRunsOutOfMemoryLeavesItsArrayAlone) {
+TEST(Cases, ACallWithNoRoomForASecondCopyStreams) {
     const Device device = fresh_device({.memory = 1 << 20});
+    Random random(2);
+    Grid grid = random_grid(random, {400, 400}, Scalar::u32);
+    const Array u = upload(device, grid);
+    ASSERT_EQ(u.plan().residence, Residence::device);
+    EXPECT_EQ(Kernel(device, "@kernel fn shift(u: inout<u32>) { u = u[1, 1]; }")({{"u", u}}).traffic.visits,
+              1U);
+    grid.leaves[0] = neighbours(grid.leaves[0], grid.shape, {1, 1}, {Mode::reflect});
+    EXPECT_TRUE(holds(u, grid));
+}
+
+TEST(Cases, AReachThatNoSlabHoldsLeavesItsArrayAlone) {
+    const Device device = fresh_device(budgeted(64));
     Random random(2);
     const Grid grid = random_grid(random, {400, 400}, Scalar::u32);
     const Array u = upload(device, grid);
-    const Kernel kernel(device, "@kernel fn shift(u: inout<u32>) { u = u[1, 1]; }");
-    EXPECT_THAT(([&] { kernel({{"u", u}}); }), ThrowsMessage<OutOfMemory>(HasSubstr("budget")));
+    const DeviceStats before = device.stats();
+    const Kernel kernel(device, "@kernel fn far(u: inout<u32>) { u = u[90, 90] + u[-90, -90]; }");
+    EXPECT_THAT(([&] { kernel({{"u", u}}); }), ThrowsMessage<OutOfMemory>(HasSubstr("reach")));
     EXPECT_TRUE(holds(u, grid));
+    EXPECT_EQ(device.stats().bytes_in_use, before.bytes_in_use);
+    EXPECT_EQ(device.stats().host_bytes, before.host_bytes);
 }
 
 TEST(Cases, OneArrayAsInAndOutIsReadFirst) {

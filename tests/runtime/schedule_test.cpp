@@ -6,20 +6,6 @@
 namespace widegrid::test {
 namespace {
 
-Schedule random_schedule(Random& random, Exchange exchange) {
-    // Fields stay at their defaults half of the time, since each of them rules out some calls.
-    const auto maybe = [&](uint32_t usual, uint32_t other) { return random.percent(50) ? usual : other; };
-    return {.exchange = exchange,
-            .steps = exchange == Exchange::memory ? maybe(1, random.between(1U, 5U)) : random.between(1U, 5U),
-            .width = random.pick({1U, 2U, 4U, 4U, 4U, 8U, 16U}),
-            .height = maybe(1, random.pick({2U, 4U})),
-            .lanes = random.pick({4U, 8U, 16U, 32U, 64U}),
-            .rows = maybe(1, random.between(1U, 8U)),
-            .strip = maybe(0, random.between(1U, 20U)),
-            .unroll = maybe(1, random.between(2U, 3U)),
-            .prefetch = maybe(0, random.between(1U, 2U))};
-}
-
 Site any_site(Random& random) {
     return random_site(random, Squeeze::pages,
                        random.pick({Storages::buffers, Storages::buffers, Storages::textures,
@@ -34,16 +20,11 @@ protected:
         }
     }
 
-    /// Runs each call under the first of its random schedules that is not refused.
     static void check(uint64_t count, const Profile& profile) {
         for_each_seed(count, [&](Random& random) {
             Site site = any_site(random);
             if (GetParam() == Exchange::subgroup) site.options.limits = LimitSet::native;
-            const Trial trial(random, profile, site);
-            for (int attempt = 0; attempt < 30; ++attempt) {
-                if (trial.run(random_schedule(random, GetParam()))) return true;
-            }
-            return false;
+            return Trial(random, profile, site).report_forced(random, GetParam()).has_value();
         });
     }
 };

@@ -13,7 +13,6 @@
 namespace widegrid::test {
 namespace {
 
-using testing::AllOf;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 using Ints = std::vector<int32_t>;
@@ -302,19 +301,21 @@ fn last(t: table<i32>, back: u32) -> i32 { return t[t.shape() - 1u - back]; }
     }
 }
 
-TEST(Table, TooLargeForEveryBindingNamesTheLimits) {
+TEST(Table, TooLargeForEveryBindingIsReadInSeveralPasses) {
     DeviceOptions options = tiled(64, 1, LimitSet::defaults);
     options.limit.insert({{"maxStorageBufferBindingSize", 4096}, {"maxSampledTexturesPerShaderStage", 2}});
     options.storage = Storage::buffer;
     const Device device = shared_device(options);
-    const Array t(device, {100000}, Scalar::i32);
-    const Array b = Array::from(device, {2}, Ints{1, 2});
-    const Kernel kernel(device, "@kernel fn f(t: table<i32>, b: out<i32>) { b = t[index()]; }");
-    EXPECT_THAT(
-        ([&] { kernel({{"t", t}, {"b", b}}); }),
-        ThrowsMessage<InputError>(AllOf(HasSubstr("'t'"), HasSubstr("maxStorageBuffersPerShaderStage=8"),
-                                        HasSubstr("maxSampledTexturesPerShaderStage=2"))));
-    EXPECT_EQ(b.read<int32_t>(), (Ints{1, 2}));
+    Random random(1);
+    const Grid cells = random_grid(random, {100000}, Scalar::i32);
+    const Array t = upload(device, cells);
+    const Array b(device, {100}, Scalar::i32);
+    Kernel(device,
+           "@kernel fn f(t: table<i32>, b: out<i32>) { b = t[1009u * index()]; }")({{"t", t}, {"b", b}});
+    Grid right = zero_grid(b.shape(), Scalar::i32);
+    for (size_t i = 0; i < b.size(); ++i) right.leaves[0][i] = cells.leaves[0][1009 * i];
+    EXPECT_TRUE(holds(b, right));
+    EXPECT_TRUE(holds(t, cells));
 }
 
 TEST(Table, OfAnotherRankOrWithNoCellsIsRefused) {

@@ -110,6 +110,15 @@ DeviceOptions tiled(uint64_t side, uint64_t layers, LimitSet limits) {
             .storage = Storage::texture};
 }
 
+DeviceOptions budgeted(uint64_t kibibytes, Residence rest, DeviceOptions options) {
+    options.memory = kibibytes << 10;
+    if (rest == Residence::disk) {
+        options.host_memory = 0;
+        options.scratch = testing::TempDir();
+    }
+    return options;
+}
+
 std::string storages_name(const testing::TestParamInfo<Storages>& each) {
     return std::array{"buffers", "textures", "mixed"}.at(static_cast<size_t>(each.param));
 }
@@ -137,6 +146,8 @@ std::string describe(const DeviceOptions& options) {
     if (options.storage != Storage::automatic) {
         text += options.storage == Storage::texture ? " --storage texture" : " --storage buffer";
     }
+    if (options.memory != 0) text += fmt::format(" --memory {}", options.memory);
+    if (options.host_memory) text += fmt::format(" --host-memory {}", *options.host_memory);
     return text;
 }
 

@@ -32,6 +32,9 @@ enum class Squeeze : uint8_t {
 /// Textures of at most `side` texels a side, as the device's storage.
 DeviceOptions tiled(uint64_t side = 64, uint64_t layers = 1, LimitSet limits = LimitSet::native);
 
+/// `options` with so many KiB of device memory. Arrays that do not fit go to `rest`: host or disk.
+DeviceOptions budgeted(uint64_t kibibytes, Residence rest = Residence::host, DeviceOptions options = {});
+
 /// Where the arrays of a test live.
 enum class Storages : uint8_t {
     buffers,

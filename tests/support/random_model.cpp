@@ -21,12 +21,14 @@ public:
     Drawer(Random& random, const Profile& profile)
         : random_(random),
           profile_(profile),
-          rank_(random.pick(profile.ranks)),
+          least_(profile.shapes.empty() ? Shape() : random.pick(profile.shapes)),
+          rank_(least_.empty() ? random.pick(profile.ranks) : static_cast<uint32_t>(least_.size())),
           stencil_(std::ranges::max(profile.reaches) > 0),
           coordinates_(random.percent(profile.coordinate_percent)) {}
 
     Model draw() {
-        model_.shape = random_shape(random_, rank_, profile_.most_cells);
+        model_.shape = least_.empty() ? random_shape(random_, rank_, profile_.most_cells) : Shape();
+        for (const uint64_t axis : least_) model_.shape.push_back(random_.between(axis, axis + axis / 4));
         model_.steps = random_.pick(profile_.steps);
         model_.first_step = random_.pick({0, 0, 1, 1000003});
         model_.value = {random_.word(), random_.word()};
@@ -152,6 +154,7 @@ private:
 
     Random& random_;
     const Profile& profile_;
+    Shape least_;
     uint32_t rank_;
     bool stencil_;
     bool coordinates_;
@@ -169,6 +172,20 @@ Edge random_edge(Random& random, size_t rank, const Type& type) {
 
 Model random_model(Random& random, const Profile& profile) {
     return Drawer(random, profile).draw();
+}
+
+Schedule random_schedule(Random& random, Exchange exchange) {
+    // Fields stay at their defaults half of the time, since each of them rules out some calls.
+    const auto maybe = [&](uint32_t usual, uint32_t other) { return random.percent(50) ? usual : other; };
+    return {.exchange = exchange,
+            .steps = exchange == Exchange::memory ? maybe(1, random.between(1U, 5U)) : random.between(1U, 5U),
+            .width = random.pick({1U, 2U, 4U, 4U, 4U, 8U, 16U}),
+            .height = maybe(1, random.pick({2U, 4U})),
+            .lanes = random.pick({4U, 8U, 16U, 32U, 64U}),
+            .rows = maybe(1, random.between(1U, 8U)),
+            .strip = maybe(0, random.between(1U, 20U)),
+            .unroll = maybe(1, random.between(2U, 3U)),
+            .prefetch = maybe(0, random.between(1U, 2U))};
 }
 
 }  // namespace widegrid::test

@@ -13,6 +13,8 @@ namespace widegrid::test {
 struct Profile {
     std::vector<uint32_t> ranks{1, 2, 2, 3};
     uint64_t most_cells = 20000;
+    /// If given, these take the place of the two above. Each axis grows by up to a quarter.
+    std::vector<Shape> shapes{};
     /// How far offsets go, drawn anew for each side of each axis. With only zeros, no offsets are written.
     std::vector<int32_t> reaches{0, 1, 1, 1, 2};
     std::vector<Scalar> scalars{Scalar::u32, Scalar::i32, Scalar::f32};
@@ -28,5 +30,7 @@ struct Profile {
 /// One mode or one for each axis, and a fill.
 Edge random_edge(Random& random, size_t rank, const Type& type);
 Model random_model(Random& random, const Profile& profile);
+/// One that may or may not suit a call.
+Schedule random_schedule(Random& random, Exchange exchange);
 
 }  // namespace widegrid::test

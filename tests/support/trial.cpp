@@ -43,6 +43,14 @@ std::string describe(const std::vector<Storage>& storages) {
     return text;
 }
 
+std::string describe(const RunReport& report) {
+    const Traffic& traffic = report.traffic;
+    return " under " + to_string(report.schedule) +
+           (traffic.visits == 0 ? ""
+                                : fmt::format(", in slabs of {} with {} steps a visit",
+                                              format_shape(traffic.slab), traffic.steps_per_visit));
+}
+
 bool mentions(const Error& error, std::string_view words) {
     return std::string_view(error.what()).find(words) != std::string_view::npos;
 }
@@ -75,7 +83,7 @@ std::vector<Array> Trial::upload_all() const {
     return arrays;
 }
 
-bool Trial::run(const std::optional<Schedule>& schedule, Tuning tuning) const {
+std::optional<RunReport> Trial::report(const std::optional<Schedule>& schedule, Tuning tuning) const {
     RunOptions options = options_of(model_);
     options.schedule = schedule;
     options.tuning = tuning;
@@ -89,16 +97,22 @@ bool Trial::run(const std::optional<Schedule>& schedule, Tuning tuning) const {
             !(names_a_minimum(*refusal) || (schedule && mentions(*refusal, "schedule")))) {
             ADD_FAILURE() << error.what() << "\nunder "
                           << (schedule ? to_string(*schedule) : "its own schedule");
-            return true;
+            return RunReport();
         }
     }
     for (size_t i = 0; i < arrays.size(); ++i) {
         const testing::AssertionResult right = holds(arrays[i], report ? after_[i] : before_[i]);
-        EXPECT_TRUE(right) << "in g" << i
-                           << (report ? " under " + to_string(report->schedule) : " after a refusal");
+        EXPECT_TRUE(right) << "in g" << i << (report ? describe(*report) : " after a refusal");
         if (!right) break;
     }
-    return report.has_value();
+    return report;
+}
+
+std::optional<RunReport> Trial::report_forced(Random& random, Exchange exchange) const {
+    for (int attempt = 0; attempt < 30; ++attempt) {
+        if (auto done = report(random_schedule(random, exchange))) return done;
+    }
+    return std::nullopt;
 }
 
 std::vector<Schedule> Trial::schedules() const {

@@ -17,8 +17,15 @@ public:
     Trial(Random& random, const Profile& profile, const Site& site);
 
     /// Runs the call on fresh arrays, and adds a test failure unless every array then is right.
-    /// Returns false if the schedule or the limits were refused; every array must then be unchanged.
-    bool run(const std::optional<Schedule>& schedule = {}, Tuning tuning = Tuning::never) const;
+    /// Returns nothing if the schedule or the limits were refused; every array must then be unchanged.
+    [[nodiscard]] std::optional<RunReport> report(const std::optional<Schedule>& schedule = {},
+                                                  Tuning tuning = Tuning::never) const;
+    /// The same under the first of some random schedules that is not refused.
+    [[nodiscard]] std::optional<RunReport> report_forced(Random& random, Exchange exchange) const;
+    bool run(const std::optional<Schedule>& schedule = {}, Tuning tuning = Tuning::never) const {
+        return report(schedule, tuning).has_value();
+    }
+    [[nodiscard]] const Shape& shape() const { return model_.shape; }
     /// What tuning would try. Empty if the limits are too small for the call.
     [[nodiscard]] std::vector<Schedule> schedules() const;
 
