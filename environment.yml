@@ -12,10 +12,13 @@ dependencies:
   # Libraries
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
+  - vulkan-headers=1.3.231.1
   - fmt=12.2.0
   - cli11=2.7.2
   - nlohmann_json=3.12.0
   - libzip=1.12.1
+  - libtiff=4.7.2
+  - libpng=1.6.59
   # A WebGPU device on the CPU, for machines without a GPU
   - mesa-lavapipe=26.2.3
   - libvulkan-loader=1.4.357.0
@@ -24,6 +27,8 @@ dependencies:
   - python=3.12
   - numpy=2.5.4
   - scipy=1.18.1
+  - tifffile=2026.9.20
+  - pillow=12.3.0
   - pytest=9.1.1
   - pytest-xdist=3.8.0
   - nodejs=26.10.0

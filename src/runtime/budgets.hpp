@@ -13,9 +13,8 @@ struct Budgets {
     uint64_t host = 0;    ///< For arrays that do not fit the device.
 };
 
-/// WebGPU does not report free memory. A discrete GPU refuses an allocation that it has no room for, so it
-/// gets no bound. Any other grants everything and takes it from the host, so it gets half of the host's
-/// memory.
-Budgets budgets_for(const DeviceOptions& options, AdapterKind kind);
+/// A discrete GPU gets nine tenths of what it has free, or of 4 GiB if that is unknown. Any other device
+/// takes its memory from the host, and gets half of that.
+Budgets budgets_for(const DeviceOptions& options, const AdapterInfo& adapter);
 
 }  // namespace widegrid::runtime

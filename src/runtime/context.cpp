@@ -16,7 +16,7 @@ constexpr size_t max_pipelines = 256;
 Context::Context(DeviceOptions chosen)
     : options(std::move(chosen)),
       device(options),
-      budgets(budgets_for(options, device.adapter().kind)),
+      budgets(budgets_for(options, device.adapter())),
       queue(device),
       memory(device, queue, budgets.device),
       staging(device, queue, budgets.parcel),
@@ -30,7 +30,7 @@ Context::Context(DeviceOptions chosen)
 Context::Context(DeviceOptions chosen, WGPUDevice adopted, WGPUAdapter adapter)
     : options(std::move(chosen)),
       device(options, adopted, adapter),
-      budgets(budgets_for(options, device.adapter().kind)),
+      budgets(budgets_for(options, device.adapter())),
       queue(device),
       memory(device, queue, budgets.device),
       staging(device, queue, budgets.parcel),
