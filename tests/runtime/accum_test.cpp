@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "support/devices.hpp"
+#include "support/drift.hpp"
 #include "support/places.hpp"
 #include "support/reference.hpp"
 
@@ -185,45 +186,43 @@ TEST_P(AccumIn, MixedOperations) {
 }
 
 // An accum of many pages takes several trips over the cells, and the stencil has halos and ragged ends.
-TEST_P(AccumIn, GetsEachCellOnceAStep) {
-    for_each_seed(2, [](Random& random) {
-        const Site site = tight_site();
-        const Device device = shared_device(site.options);
-        const Kernel kernel(device, R"(
-@kernel fn f(u: inout<u32>, visits: accum<u32>, total: accum<u32>) {
-    u = 3u * u[1, 0] + u[0, -1] + iteration();
+RunReport check_once_a_step(Random& random, const Site& site, const Shape& shape, const Shape& bins) {
+    const Device device = shared_device(site.options);
+    const Kernel kernel(device, fmt::format(R"(
+@kernel fn f(u: inout<u32>, @boundary(wrap) visits: accum<u32>, total: accum<u32>) {{
+    {}
     visits.add(index(), u);
     total.add(0, 1u);
-})");
-        const Grid first =
-            random_grid(random, shape_of_about(random, 2, random.pick({300, 10000})), Scalar::u32);
-        Grid last = first;
-        Grid sums = zero_grid(first.shape, Scalar::u32);
-        RunOptions options{.steps = 5, .tuning = Tuning::never};
-        for (int step = 0; step < 5; ++step) {
-            const Codes below = neighbours(last.leaves[0], last.shape, {1, 0}, {Mode::reflect});
-            const Codes left = neighbours(last.leaves[0], last.shape, {0, -1}, {Mode::reflect});
-            for (size_t i = 0; i < left.size(); ++i) {
-                last.leaves[0][i] = (3 * below[i] + left[i] + step) & UINT32_MAX;
-                sums.leaves[0][i] = (sums.leaves[0][i] + last.leaves[0][i]) & UINT32_MAX;
-            }
+}})",
+                                            drift_statement));
+    const Grid first = random_grid(random, shape, Scalar::u32);
+    Grid last = first;
+    Grid sums = zero_grid(bins, Scalar::u32);
+    RunOptions options{.steps = 5, .tuning = Tuning::never};
+    for (uint64_t step = 0; step < options.steps; ++step) {
+        last = drifted(last, 1, step);
+        for (size_t i = 0; i < last.leaves[0].size(); ++i) {
+            int64_t& sum = sums.leaves[0][(i / shape[1] % bins[0] * bins[1]) + (i % shape[1] % bins[1])];
+            sum = (sum + last.leaves[0][i]) & UINT32_MAX;
         }
-        for (const bool chosen : {true, false}) {
-            const Array u = upload(device, first, site.storage(random));
-            const Array visits(device, first.shape, Scalar::u32, site.storage(random));
-            const Array total(device, {1}, Scalar::u32, site.storage(random));
-            const Arguments arguments{{"u", u}, {"visits", visits}, {"total", total}};
-            if (!chosen) options.schedule = random.pick(kernel.schedules(arguments, options));
-            SCOPED_TRACE(to_string(kernel(arguments, options).schedule));
-            EXPECT_TRUE(holds(u, last));
-            EXPECT_TRUE(holds(visits, sums));
-            EXPECT_EQ(total.read<uint32_t>().front(), 5 * u.size());
-        }
-        return true;
-    });
+    }
+    RunReport report;
+    for (const bool chosen : {true, false}) {
+        const Array u = upload(device, first, site.storage(random));
+        const Array visits(device, bins, Scalar::u32, site.storage(random));
+        const Array total(device, {1}, Scalar::u32, site.storage(random));
+        const Arguments arguments{{"u", u}, {"visits", visits}, {"total", total}};
+        if (!chosen) options.schedule = random.pick(kernel.schedules(arguments, options));
+        report = kernel(arguments, options);
+        SCOPED_TRACE(to_string(report.schedule));
+        EXPECT_TRUE(holds(u, last));
+        EXPECT_TRUE(holds(visits, sums));
+        EXPECT_EQ(total.read<uint32_t>().front(), 5 * u.size());
+    }
+    return report;
 }
 
-TEST_P(AccumIn, IsReadAsBeforeTheFunctionAndWholeByTheNext) {
+void check_reads_of_an_accum(Random& random, const Site& site, uint64_t cells) {
     // Each moves every cell's count to its mirror image, and keeps in `seen` what it read there.
     const std::vector<std::pair<const char*, bool>> cases{
         {"@kernel fn f(a: in<u32>, h: accum<u32>, seen: out<u32>) { h.add(shape() - 1u - index(), a); seen = "
@@ -239,50 +238,108 @@ TEST_P(AccumIn, IsReadAsBeforeTheFunctionAndWholeByTheNext) {
          "@kernel fn g(h: table<u32>, seen: out<u32>) { seen = h[index()]; }",
          true},
     };
-    for_each_seed(1, [&](Random& random) {
-        const Site site = tight_site();
-        const Device device = shared_device(site.options);
-        for (const auto& [source, sees_last] : cases) {
-            SCOPED_TRACE(source);
-            Grid grid = random_grid(random, {random.pick<uint64_t>({101, 12001})}, Scalar::u32);
-            const Array h = upload(device, grid, site.storage(random));
-            const Array seen(device, grid.shape, Scalar::u32, site.storage(random));
-            Kernel(device, source)({{"a", h}, {"h", h}, {"seen", seen}},
-                                   {.steps = 3, .tuning = Tuning::never});
-            Grid before = grid;
-            for (int step = 0; step < 3; ++step) {
-                before = grid;
-                std::transform(before.leaves[0].begin(), before.leaves[0].end(), before.leaves[0].rbegin(),
-                               grid.leaves[0].begin(),
-                               [](int64_t own, int64_t mirrored) { return (own + mirrored) & UINT32_MAX; });
-            }
-            EXPECT_TRUE(holds(h, grid));
-            EXPECT_TRUE(holds(seen, sees_last ? grid : before));
+    const Device device = shared_device(site.options);
+    for (const auto& [source, sees_last] : cases) {
+        SCOPED_TRACE(source);
+        Grid grid = random_grid(random, {cells}, Scalar::u32);
+        const Array h = upload(device, grid, site.storage(random));
+        const Array seen(device, grid.shape, Scalar::u32, site.storage(random));
+        Kernel(device, source)({{"a", h}, {"h", h}, {"seen", seen}}, {.steps = 3, .tuning = Tuning::never});
+        Grid before = grid;
+        for (int step = 0; step < 3; ++step) {
+            before = grid;
+            std::transform(before.leaves[0].begin(), before.leaves[0].end(), before.leaves[0].rbegin(),
+                           grid.leaves[0].begin(),
+                           [](int64_t own, int64_t mirrored) { return (own + mirrored) & UINT32_MAX; });
         }
+        EXPECT_TRUE(holds(h, grid));
+        EXPECT_TRUE(holds(seen, sees_last ? grid : before));
+    }
+}
+
+void check_clear_deposit_gather(Random& random, const Site& site, const Shape& shape) {
+    const Device device = shared_device(site.options);
+    Grid grid = random_grid(random, shape, Scalar::u32);
+    const Array u = upload(device, grid, site.storage(random));
+    const Array h = upload(device, grid, site.storage(random));
+    Kernel(device, R"(
+@kernel fn clear(h: out<u32>) { h = 1u; }
+@kernel fn deposit(u: in<u32>, h: accum<u32>) { h.add(vec2<i32>(index()) + vec2(-20, 31), u); }
+@kernel fn gather(h: in<u32>, u: out<u32>) { u = h[1, 1]; })")(
+        {{"u", u}, {"h", h}}, {.steps = 3, .boundary = Mode::wrap, .tuning = Tuning::never});
+    grid.leaves[0] = neighbours(grid.leaves[0], grid.shape, {3 * 21, 3 * -30}, {Mode::wrap});
+    for (int64_t& cell : grid.leaves[0]) cell = (cell + 3) & UINT32_MAX;
+    EXPECT_TRUE(holds(u, grid));
+}
+
+TEST_P(AccumIn, GetsEachCellOnceAStep) {
+    for_each_seed(2, [](Random& random) {
+        const Shape shape = shape_of_about(random, 2, random.pick({300, 10000}));
+        check_once_a_step(random, tight_site(), shape, shape);
+        return true;
+    });
+}
+
+TEST_P(AccumIn, IsReadAsBeforeTheFunctionAndWholeByTheNext) {
+    for_each_seed(1, [](Random& random) {
+        check_reads_of_an_accum(random, tight_site(), random.pick({101, 12001}));
         return true;
     });
 }
 
 TEST_P(AccumIn, IsClearedByOnePhaseAndReadAsNeighboursByAnother) {
-    for_each_seed(1, [](Random& random) {
-        const Site site = tight_site();
-        const Device device = shared_device(site.options);
-        Grid grid = random_grid(random, {61, 75}, Scalar::u32);
-        const Array u = upload(device, grid, site.storage(random));
-        const Array h = upload(device, grid, site.storage(random));
-        Kernel(device, R"(
-@kernel fn clear(h: out<u32>) { h = 1u; }
-@kernel fn deposit(u: in<u32>, h: accum<u32>) { h.add(vec2<i32>(index()) + vec2(-20, 31), u); }
-@kernel fn gather(h: in<u32>, u: out<u32>) { u = h[1, 1]; })")(
-            {{"u", u}, {"h", h}}, {.steps = 3, .boundary = Mode::wrap, .tuning = Tuning::never});
-        grid.leaves[0] = neighbours(grid.leaves[0], grid.shape, {3 * 21, 3 * -30}, {Mode::wrap});
-        for (int64_t& cell : grid.leaves[0]) cell = (cell + 3) & UINT32_MAX;
-        EXPECT_TRUE(holds(u, grid));
-        return true;
-    });
+    Random random(1);
+    check_clear_deposit_gather(random, tight_site(), {61, 75});
 }
 
 INSTANTIATE_TEST_SUITE_P(Storage, AccumIn, testing::ValuesIn(every_storage), storages_name);
+
+class StreamedAccum : public testing::TestWithParam<Residence> {
+protected:
+    Site site_{budgeted(64, GetParam())};
+    Random random_{static_cast<uint64_t>(GetParam())};
+};
+
+TEST_P(StreamedAccum, ASmallOneBesideStreamedGrids) {
+    for_each_seed(3, [&](Random& random) {
+        const Target target = random_target(random, 3, random.pick({1, 200, 3000}));
+        return Scatter(random, site_, 20000).into(target).check();
+    });
+}
+
+TEST_P(StreamedAccum, LargerThanTheMemory) {
+    for_each_seed(3, [&](Random& random) {
+        const Target target = random_target(random, 4, 30000);
+        return Scatter(random, site_, random.pick({500, 12000})).into(target).check();
+    });
+}
+
+TEST_P(StreamedAccum, SeveralAtOnce) {
+    Scatter scatter(random_, site_, 4000);
+    for (const uint64_t cells : {20000, 1, 30000}) scatter.into(random_target(random_, 3, cells));
+    scatter.check();
+}
+
+TEST_P(StreamedAccum, GetsNoCellOfAHalo) {
+    const Traffic traffic = check_once_a_step(random_, site_, {171, 163}, {7, 9}).traffic;
+    EXPECT_GT(traffic.slabs, 1U);
+    EXPECT_GT(traffic.steps_per_visit, 1U);
+}
+
+TEST_P(StreamedAccum, ALargeOneGetsEachCellOnceAStep) {
+    EXPECT_GT(check_once_a_step(random_, site_, {141, 133}, {141, 133}).traffic.slabs, 1U);
+}
+
+TEST_P(StreamedAccum, IsReadAsBeforeTheFunctionAndWholeByTheNext) {
+    check_reads_of_an_accum(random_, site_, 20001);
+}
+
+TEST_P(StreamedAccum, IsClearedByOnePhaseAndReadAsNeighboursByAnother) {
+    check_clear_deposit_gather(random_, site_, {131, 145});
+}
+
+INSTANTIATE_TEST_SUITE_P(From, StreamedAccum, testing::Values(Residence::host, Residence::disk),
+                         residence_name);
 
 TEST(Accum, FusedStepsAndTuningCountOnce) {
     const Device device = shared_device(paged(16384));

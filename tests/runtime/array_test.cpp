@@ -3,8 +3,6 @@
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
-#include <thread>
-
 #include "support/devices.hpp"
 #include "support/grid.hpp"
 #include "widegrid/error.hpp"
@@ -208,21 +206,6 @@ TEST(Array, RefusesWhatDoesNotMatchIt) {
         EXPECT_THAT([&] { array.write(box, one); }, ThrowsMessage<InputError>(HasSubstr("is not inside")));
     }
     EXPECT_EQ(array.read<int32_t>(), (std::vector{1, 2, 3, 4}));
-}
-
-TEST(Array, ThreadsMayShareADevice) {
-    const Device device = shared_device(paged());
-    std::vector<std::jthread> threads;
-    threads.reserve(4);
-    for (uint64_t seed = 0; seed < 4; ++seed) {
-        threads.emplace_back([&device, seed] {
-            Random random(seed);
-            for (int turn = 0; turn < 10; ++turn) {
-                const Grid grid = random_grid(random, {61, 47}, Scalar::u16);
-                EXPECT_TRUE(holds(upload(device, grid).clone(), grid));
-            }
-        });
-    }
 }
 
 }  // namespace

@@ -45,6 +45,7 @@ protected:
         Array look_up(Random& random, const std::string& source, const Grid& at, const Type& result) const {
             const Array t = upload(device, cells, site.storage(random));
             EXPECT_GE(t.plan().pages, GetParam().least_pages);
+            EXPECT_EQ(t.plan().residence == Residence::device, site.options.memory == 0);
             Array b(device, at.shape, result, site.storage(random));
             kernel_of(source)({{"t", t}, {"at", upload(device, at, site.storage(random))}, {"b", b}},
                               options);
@@ -258,7 +259,9 @@ INSTANTIATE_TEST_SUITE_P(
                          {"maxStorageBufferBindingSize", 16384}}}},
              50000,
              1,
-             Storages::mixed}),
+             Storages::mixed},
+        Home{"host_memory", {budgeted(64)}, 100000},
+        Home{"disk", {budgeted(64, Residence::disk, paged(8192, LimitSet::defaults))}, 100000}),
     [](const auto& each) { return each.param.name; });
 
 TEST(Table, KnowsItsShape) {

@@ -1,10 +1,12 @@
 // Stopping a solver on its residual.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "support/devices.hpp"
+#include "support/drift.hpp"
 #include "widegrid/kernel.hpp"
 
 namespace widegrid::test {
@@ -111,6 +113,24 @@ TEST_F(Clock, MistakesAreNamedAndChangeNothing) {
     res_ = Array(device_, {2}, Scalar::i32);
     expect_refusal("res<1", "one cell");
     EXPECT_EQ(u_.read<int32_t>(), std::vector(10, 0));
+}
+
+TEST(Until, AStreamedResidualCoversEverySlabOfOneStep) {
+    const Device device = shared_device(budgeted(64));
+    Random random(1);
+    const Grid grid = random_grid(random, {151, 163}, Scalar::u32);
+    const Array u = upload(device, grid);
+    const Kernel kernel(
+        device, fmt::format("@kernel fn f(u: inout<u32>, res: accum<u32>) {{ {} res.add(0, iteration()); }}",
+                            drift_statement));
+    const RunReport report =
+        kernel({{"u", u}, {"res", Array(device, {1}, Scalar::u32)}},
+               {.steps = 100, .until = Until::parse(fmt::format("res>{}", 9 * u.size())), .every = 4});
+    EXPECT_TRUE(report.converged);
+    EXPECT_EQ(report.steps, 12U);
+    EXPECT_EQ(report.residual, static_cast<double>(11 * u.size()));
+    EXPECT_GT(report.traffic.visits, 0U);
+    EXPECT_TRUE(holds(u, drifted(grid, 12)));
 }
 
 TEST(Until, ANanEndsTheRunUnconverged) {

@@ -119,6 +119,10 @@ DeviceOptions budgeted(uint64_t kibibytes, Residence rest, DeviceOptions options
     return options;
 }
 
+std::string residence_name(const testing::TestParamInfo<Residence>& each) {
+    return std::array{"device", "host", "disk"}.at(static_cast<size_t>(each.param));
+}
+
 std::string storages_name(const testing::TestParamInfo<Storages>& each) {
     return std::array{"buffers", "textures", "mixed"}.at(static_cast<size_t>(each.param));
 }

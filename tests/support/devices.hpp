@@ -35,6 +35,8 @@ DeviceOptions tiled(uint64_t side = 64, uint64_t layers = 1, LimitSet limits = L
 /// `options` with so many KiB of device memory. Arrays that do not fit go to `rest`: host or disk.
 DeviceOptions budgeted(uint64_t kibibytes, Residence rest = Residence::host, DeviceOptions options = {});
 
+std::string residence_name(const testing::TestParamInfo<Residence>& each);
+
 /// Where the arrays of a test live.
 enum class Storages : uint8_t {
     buffers,
