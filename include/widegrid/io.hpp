@@ -3,11 +3,15 @@
 // The extension, in any letter case, gives the format. .npy is read and written. .npz is read, as
 // "file.npz:key"; an archive of one array needs no key.
 //
+// An array that does not fit the device goes on reading from a plain .npy file of its own type, with no copy.
+// Such a file may be replaced or removed, but must not be changed in place, while the array lives.
+//
 // A path that cannot be used, or a file that is not what it should be, throws InputError. A failure of the
 // disk throws IoError. An exception from `progress` cancels the call.
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 #include "widegrid/array.hpp"
 #include "widegrid/device.hpp"
@@ -44,6 +48,31 @@ void load_into(Array& array, const std::filesystem::path& path, const Progress& 
 
 /// The file appears whole or not at all. One that exists keeps its permissions; a symbolic link is followed.
 void save(const Array& array, const std::filesystem::path& path, const Progress& progress = {});
+
+/// A save that starts before the call that computes the array. If that call streams and the format is .npy,
+/// it writes its result straight into the file. Nothing appears unless commit() returns.
+class PendingSave {
+public:
+    /// Throws what save() would about the path, the format or the array's form, and IoError if the disk is
+    /// too small for a .npy file.
+    PendingSave(const Array& array, const std::filesystem::path& path);
+    PendingSave(PendingSave&& other) noexcept;
+    PendingSave& operator=(PendingSave&& other) noexcept;
+    ~PendingSave();
+
+    /// Saves the array as it is now, once. The array may then read from the file, as after load().
+    void commit(const Progress& progress = {});
+
+private:
+    struct State;
+
+    std::unique_ptr<State> state_;
+};
+
+/// An array of zeros which, if it does not fit the device, takes no memory or scratch space until it is
+/// written. For arrays that load_into() will fill, or that a PendingSave will take.
+Array lazy_zeros(const Device& device, const Shape& shape, const Type& type,
+                 Storage storage = Storage::automatic);
 
 /// Throws what save() would about the path, the format or the array's form, and leaves nothing behind.
 void check_output(const std::filesystem::path& path, const FileInfo& array);

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,12 @@ struct CloseFile {
 
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
+/// A position in an open file. The descriptor belongs to whoever gave it.
+struct FilePlace {
+    int descriptor = -1;
+    uint64_t offset = 0;
+};
+
 /// Bytes of a known length.
 class Bytes {
 public:
@@ -37,6 +44,8 @@ public:
     [[nodiscard]] virtual uint64_t size() const = 0;
     /// Fills all of `to`, or throws.
     virtual void read(uint64_t offset, std::span<std::byte> to) = 0;
+    /// Where the byte at `offset` is, if the bytes lie in a file as they are.
+    [[nodiscard]] virtual std::optional<FilePlace> place(uint64_t /*offset*/) const { return std::nullopt; }
 };
 
 /// The size of a regular file. Throws for anything else.
@@ -49,6 +58,9 @@ public:
 
     [[nodiscard]] uint64_t size() const override { return size_; }
     void read(uint64_t offset, std::span<std::byte> to) override;
+    [[nodiscard]] std::optional<FilePlace> place(uint64_t offset) const override {
+        return FilePlace{fileno(file_.get()), offset};
+    }
 
 private:
     std::filesystem::path path_;

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 #include <vector>
 
+#include "io/file_cells.hpp"
 #include "io/formats.hpp"
 #include "layout/convert.hpp"
 #include "widegrid/error.hpp"
@@ -46,6 +49,12 @@ void copy_in(io::Source& source, const fs::path& path, Array& array, const Progr
                                      format_shape(convert.shape()), format_shape(array.shape())));
     }
     if (array.size() == 0) return;
+    if (const auto cells = source.packed_cells();
+        cells && convert.keeps_bytes() && io::read_in_place(array, *cells, path.string())) {
+        if (progress) progress(1);
+        return;
+    }
+    io::reserve_zeros(array);
     const size_t rank = array.shape().size();
     const size_t whole_axes = file.shape.size() - std::min(rank, file.shape.size());
     const uint64_t growth = (array.size() * array.type().size()) / cell_count(file.shape);
@@ -65,9 +74,19 @@ void copy_in(io::Source& source, const fs::path& path, Array& array, const Progr
     if (rounded) array.device().note(convert.rounding_note());
 }
 
+void copy_out(const Array& array, io::Sink& sink, const Progress& progress) {
+    std::vector<std::byte> cells;
+    Tally tally(array, progress);
+    for_each_slab(array.shape(), io::slab_bytes / array.type().size(), [&](const Box& box) {
+        array.read_bytes(box, room_for(cells, box, array.type()));
+        sink.append(cells);
+        tally.add(box);
+    });
+}
+
 Array load_source(const Device& device, io::Source& source, const fs::path& path, const Type& type,
                   const Progress& progress) {
-    Array array(device, conversion_of(source.info(), type, path).shape(), type);
+    Array array = lazy_zeros(device, conversion_of(source.info(), type, path).shape(), type);
     copy_in(source, path, array, progress);
     return array;
 }
@@ -97,14 +116,33 @@ void load_into(Array& array, const fs::path& path, const Progress& progress) {
 
 void save(const Array& array, const fs::path& path, const Progress& progress) {
     const auto sink = io::open_sink(path, {array.shape(), array.type()});
-    std::vector<std::byte> cells;
-    Tally tally(array, progress);
-    for_each_slab(array.shape(), io::slab_bytes / array.type().size(), [&](const Box& box) {
-        array.read_bytes(box, room_for(cells, box, array.type()));
-        sink->append(cells);
-        tally.add(box);
-    });
+    copy_out(array, *sink, progress);
     sink->finish();
+}
+
+struct PendingSave::State {
+    Array array;
+    std::unique_ptr<io::Sink> sink;
+    std::optional<io::Destination> destination;
+};
+
+PendingSave::PendingSave(const Array& array, const fs::path& path)
+    : state_(new State{array, io::open_sink(path, {array.shape(), array.type()})}) {
+    if (const auto cells = state_->sink->reserve_cells())
+        state_->destination.emplace(array, *cells, path.string());
+}
+
+PendingSave::PendingSave(PendingSave&& other) noexcept = default;
+PendingSave& PendingSave::operator=(PendingSave&& other) noexcept = default;
+PendingSave::~PendingSave() = default;
+
+void PendingSave::commit(const Progress& progress) {
+    const std::unique_ptr<State> state = std::move(state_);
+    if (!state) throw InputError("a PendingSave can be committed only once");
+    const bool written = state->destination && state->destination->close();
+    if (!written) copy_out(state->array, *state->sink, progress);
+    state->sink->finish();
+    if (written && progress) progress(1);
 }
 
 void check_output(const fs::path& path, const FileInfo& array) {

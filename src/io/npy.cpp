@@ -43,6 +43,11 @@ public:
         to_row_major(box.shape, header_.dtype.type.size(), columns_, cells);
     }
 
+    [[nodiscard]] std::optional<FilePlace> packed_cells() const override {
+        if (header_.fortran_order || !header_.dtype.packed()) return std::nullopt;
+        return bytes_->place(header_.data_offset);
+    }
+
 private:
     void read_packed(const Box& box, const Box& whole, std::span<std::byte> cells) {
         if (header_.dtype.packed()) {
@@ -71,15 +76,18 @@ private:
 
 class NpySink final : public Sink {
 public:
-    NpySink(const std::filesystem::path& path, const std::string& header) : file_(path) {
+    NpySink(const std::filesystem::path& path, const std::string& header, uint64_t cell_bytes)
+        : file_(path), cell_bytes_(cell_bytes) {
         file_.append(std::as_bytes(std::span(header)));
     }
 
     void append(std::span<const std::byte> cells) override { file_.append(cells); }
     void finish() override { file_.commit(); }
+    std::optional<FilePlace> reserve_cells() override { return file_.reserve(cell_bytes_); }
 
 private:
     OutputFile file_;
+    uint64_t cell_bytes_;
 };
 
 }  // namespace
@@ -97,7 +105,8 @@ std::unique_ptr<Source> read_npy(std::unique_ptr<Bytes> bytes, const std::string
 }
 
 std::unique_ptr<Sink> write_npy(const std::filesystem::path& path, const FileInfo& array) {
-    return std::make_unique<NpySink>(path, format_npy_header(array));
+    return std::make_unique<NpySink>(path, format_npy_header(array),
+                                     cell_count(array.shape) * array.type.size());
 }
 
 }  // namespace widegrid::io

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <array>
@@ -42,6 +43,23 @@ void sync_folder(const fs::path& folder) {
     if (descriptor < 0) return;
     fsync(descriptor);
     close(descriptor);
+}
+
+std::string link_to(int descriptor) {
+    return fmt::format("/proc/self/fd/{}", descriptor);
+}
+
+// Nothing where the system cannot make such a file, or could not name it later.
+io::File open_unnamed([[maybe_unused]] const fs::path& folder) {
+#ifdef O_TMPFILE
+    const int descriptor = open((folder / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    if (descriptor < 0) return nullptr;
+    io::File file(access(link_to(descriptor).c_str(), F_OK) == 0 ? fdopen(descriptor, "w+b") : nullptr);
+    if (!file) close(descriptor);
+    return file;
+#else
+    return nullptr;
+#endif
 }
 
 }  // namespace
@@ -101,7 +119,9 @@ OutputFile::OutputFile(const fs::path& path)
     // A rename would replace even a read-only file.
     if (replaces && access(target_.c_str(), W_OK) != 0) throw_file_error("write", path_, errno);
 
-    file_.reset(std::fopen(temporary_->name(), "wbxe"));
+    file_ = open_unnamed(target_.parent_path());
+    unnamed_ = file_ != nullptr;
+    if (!unnamed_) file_.reset(std::fopen(temporary_->name(), "w+bxe"));
     if (!file_ && errno == ENOENT) {
         throw InputError(fmt::format("cannot write {}: the folder {} does not exist", path_.string(),
                                      target_.parent_path().string()));
@@ -117,13 +137,45 @@ void OutputFile::append(std::span<const std::byte> bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
         throw_file_error("write", path_, errno);
     }
+#ifdef __linux__
+    // Leaves little for the fsync of commit(), which no signal interrupts.
+    constexpr size_t long_run = size_t{1} << 20;
+    if (bytes.size() >= long_run) sync_file_range(fileno(file_.get()), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+FilePlace OutputFile::reserve(uint64_t bytes) {
+    const int descriptor = fileno(file_.get());
+    struct statvfs disk{};
+    // Some network file systems report no size at all.
+    if (fstatvfs(descriptor, &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < bytes) {
+        throw IoError(fmt::format("cannot write {}: it needs {}, and {} are free", path_.string(),
+                                  format_bytes(bytes), format_bytes(disk.f_bavail * disk.f_frsize)));
+    }
+    const off_t start = ftello(file_.get());
+    if (start < 0 || std::fflush(file_.get()) != 0 ||
+        ftruncate(descriptor, start + static_cast<off_t>(bytes)) != 0)
+        throw_file_error("write", path_, errno);
+    return {descriptor, static_cast<uint64_t>(start)};
+}
+
+bool OutputFile::take_final_name() const {
+    if (unnamed_) {
+        const auto link_as = [&](const char* name) {
+            return linkat(AT_FDCWD, link_to(fileno(file_.get())).c_str(), AT_FDCWD, name,
+                          AT_SYMLINK_FOLLOW) == 0;
+        };
+        if (link_as(target_.c_str())) return true;
+        // Only a rename replaces a file.
+        if (errno != EEXIST || !link_as(temporary_->name())) return false;
+    }
+    return std::rename(temporary_->name(), target_.c_str()) == 0;
 }
 
 void OutputFile::commit() {
-    if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0 ||
-        std::fclose(file_.release()) != 0 || std::rename(temporary_->name(), target_.c_str()) != 0) {
+    if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0 || !take_final_name())
         throw_file_error("write", path_, errno);
-    }
+    file_.reset();
     sync_folder(target_.parent_path());
 }
 

@@ -10,23 +10,30 @@
 
 namespace widegrid::io {
 
-/// Writes to a temporary file beside the target, which is removed unless commit() renames it.
+/// Writes to a temporary file beside the target, which is removed unless commit() renames it. Where the
+/// system allows, that file has no name until then, so that even a killed process leaves nothing.
 class OutputFile {
 public:
     explicit OutputFile(const std::filesystem::path& path);
     ~OutputFile();
 
     void append(std::span<const std::byte> bytes);
+    /// Extends the file by `bytes`, and says where they start. append() goes on from there too. Throws
+    /// IoError if the disk has too little room for them.
+    FilePlace reserve(uint64_t bytes);
     /// Returns once the bytes are on the disk, under the final name.
     void commit();
 
 private:
     class Temporary;
 
+    [[nodiscard]] bool take_final_name() const;
+
     std::filesystem::path path_;
     std::filesystem::path target_;  ///< After symbolic links.
     std::unique_ptr<Temporary> temporary_;
     File file_;
+    bool unnamed_ = false;
 };
 
 }  // namespace widegrid::io

@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 
+#include "io/file.hpp"
 #include "widegrid/io.hpp"
 
 namespace widegrid::io {
@@ -25,6 +27,9 @@ public:
                               const std::function<void(const Box&)>& visit) const = 0;
 
     virtual void read(const Box& box, std::span<std::byte> cells) = 0;
+
+    /// Where the cells start, if the file holds them all packed and in row-major order.
+    [[nodiscard]] virtual std::optional<FilePlace> packed_cells() const { return std::nullopt; }
 };
 
 /// Leaves nothing behind unless finish() returns.
@@ -35,6 +40,10 @@ public:
     /// Takes the cells that follow the last ones in row-major order.
     virtual void append(std::span<const std::byte> cells) = 0;
     virtual void finish() = 0;
+
+    /// If the format holds the cells packed and in row-major order, makes room for them and says where. The
+    /// caller may then write them all there, in place of append().
+    virtual std::optional<FilePlace> reserve_cells() { return std::nullopt; }
 };
 
 }  // namespace widegrid::io

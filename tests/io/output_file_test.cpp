@@ -37,7 +37,7 @@ TEST_F(Output, LeavesNothingWhenDropped) {
     {
         OutputFile file(folder / "a");
         append(file, "part");
-        EXPECT_EQ(names().size(), 1U);
+        EXPECT_FALSE(fs::exists(folder / "a"));
     }
     EXPECT_THAT(names(), ElementsAre());
 }
