@@ -98,7 +98,8 @@ Value with_short_floats(Value::Data data) {
 }  // namespace
 
 Call::Call(const Device& device, const CallFlags& flags)
-    : kernel(device, io::read_text(flags.kernel, max_kernel_bytes, "a kernel file"), flags.kernel),
+    : source(io::read_text(flags.kernel, max_kernel_bytes, "a kernel file")),
+      kernel(device, source, flags.kernel),
       options{.first_step = parse_count(flags.first_step, "--first-step")} {
     add_arguments(*this, flags.arguments);
     add_boundaries(*this, flags.boundaries);

@@ -19,6 +19,7 @@ struct Call {
     /// Whether this is the accum of --until.
     [[nodiscard]] bool watches(const Parameter& parameter) const;
 
+    std::string source;
     Kernel kernel;
     Arguments values;
     std::map<std::string, std::string> files;  ///< By array name.

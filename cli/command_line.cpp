@@ -38,6 +38,7 @@ constexpr const char* check_footer = R"(Examples:
 
 constexpr const char* plan_footer = R"(Examples:
   widegrid plan --shape 40000x40000 --type f32
+  widegrid plan heat.wgsl --shape 40000x40000 --steps 1000 --memory 2GiB
   widegrid plan --shape 9000x20000 --type 'vec4<u8>' --limits default --json)";
 
 constexpr const char* devices_footer = R"(Examples:
@@ -72,7 +73,12 @@ void add_common(CLI::App& app, CommonFlags& flags) {
                  "Lower one limit, by its WebGPU name; may repeat");
     add_single(app, "--storage", flags.storage, "auto|buffer|texture",
                "Where cells live (auto: as 'widegrid bench storage' measured)");
-    add_single(app, "--memory", flags.memory, "SIZE", "The most device memory to use, such as 2GiB");
+    add_single(app, "--memory", flags.memory, "SIZE",
+               "The most device memory to use, such as 2GiB; larger jobs stream");
+    add_single(app, "--host-memory", flags.host_memory, "SIZE",
+               "The most host memory for arrays that do not fit the device");
+    add_single(app, "--scratch", flags.scratch, "DIR",
+               "The folder for arrays that fit neither ($TMPDIR, else /var/tmp)");
     add_single(app, "--adapter", flags.adapter, "TEXT",
                "Part of an adapter's name, driver, backend or kind, or its number");
     app.add_flag("--json", flags.json, "Print the result as JSON");
@@ -84,7 +90,7 @@ void add_schedule(CLI::App& app, std::optional<std::string>& schedule) {
 }
 
 void add_call(CLI::App& app, CallFlags& flags, const std::string& arguments_help) {
-    add_single(app, "kernel", flags.kernel, "FILE", "WGSL with @kernel functions")->required();
+    add_single(app, "kernel", flags.kernel, "FILE", "WGSL with @kernel functions");
     app.add_option("arguments", flags.arguments, arguments_help)->option_text("NAME=VALUE");
     add_single(app, "--steps", flags.steps, "N", "Steps to run (1); with --until, the most (1000000)");
     add_single(app, "--until", flags.until, "CONDITION",
@@ -103,6 +109,11 @@ CLI::App& add_run(CLI::App& app, RunFlags& flags) {
     add_repeated(run, "--shape", flags.shapes, "[NAME=]AxB",
                  "The shape of arrays that no file gives; a table or accum needs its NAME");
     add_call(run, flags.call, "A file for each input array, and the values of other parameters");
+    run.get_option("kernel")->required();
+    add_single(run, "--checkpoint", flags.checkpoint, "DIR",
+               "Save the state there at intervals, and resume from it");
+    add_single(run, "--checkpoint-every", flags.checkpoint_every, "SECONDS",
+               "The time between two checkpoints (600)");
     add_single(run, "--tune", flags.tune, "auto|never|now",
                "When to time other schedules (auto: on long runs)");
     return run;
@@ -113,15 +124,18 @@ CLI::App& add_check(CLI::App& app, CheckFlags& flags) {
         *app.add_subcommand("check", "Find the mistakes in a kernel or a plain WGSL compute shader");
     check.footer(check_footer)->add_flag("--emit", flags.emit, "Print the generated WGSL");
     add_call(check, flags.call, "The values of @const parameters");
+    check.get_option("kernel")->required();
     return check;
 }
 
 CLI::App& add_plan(CLI::App& app, PlanFlags& flags) {
-    CLI::App& plan = *app.add_subcommand("plan", "Show how an array is paged, and which limit binds");
+    CLI::App& plan =
+        *app.add_subcommand("plan", "Show how an array is paged, and what a kernel would stream");
     plan.footer(plan_footer);
     add_single(plan, "--shape", flags.shape, "AxB", "The array's shape")->required();
     add_single(plan, "--type", flags.type, "TYPE",
                "A cell's type: f32 (if not given), vec4<u8>, array<f32, 9>");
+    add_call(plan, flags.call, "The values of @const parameters");
     return plan;
 }
 

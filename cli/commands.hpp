@@ -13,6 +13,8 @@ struct CommonFlags {
     std::vector<std::string> limit;
     std::string storage = "auto";
     std::optional<std::string> memory;
+    std::optional<std::string> host_memory;
+    std::string scratch;
     std::string adapter;
     bool json = false;
     bool quiet = false;
@@ -35,6 +37,8 @@ struct RunFlags {
     std::vector<std::string> shapes;
     std::vector<std::string> outputs;
     std::string tune = "auto";
+    std::optional<std::string> checkpoint;
+    std::optional<std::string> checkpoint_every;
 };
 
 struct CheckFlags {
@@ -43,6 +47,7 @@ struct CheckFlags {
 };
 
 struct PlanFlags {
+    CallFlags call;
     std::string shape;
     std::string type = "f32";
 };

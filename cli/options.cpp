@@ -90,6 +90,11 @@ DeviceOptions device_options(const CommonFlags& flags) {
         options.memory = parse_for("--memory", *flags.memory, parse_bytes);
         if (options.memory == 0) throw InputError("--memory must be more than 0");
     }
+    if (flags.host_memory) options.host_memory = parse_for("--host-memory", *flags.host_memory, parse_bytes);
+    options.scratch = flags.scratch;
+    if (std::error_code error;
+        !flags.scratch.empty() && !std::filesystem::is_directory(options.scratch, error))
+        throw InputError(fmt::format("--scratch: {} is not a folder", flags.scratch));
     return options;
 }
 

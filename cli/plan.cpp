@@ -1,10 +1,27 @@
 #include <fmt/format.h>
 
+#include <optional>
+
+#include "call.hpp"
 #include "commands.hpp"
 #include "options.hpp"
 #include "report.hpp"
+#include "widegrid/error.hpp"
 
 namespace widegrid::cli {
+namespace {
+
+// Nothing without a kernel.
+std::optional<Traffic> traffic_of(const Device& device, const Shape& shape, const CallFlags& flags) {
+    if (flags.kernel.empty()) {
+        if (flags.steps || flags.until) throw InputError("--steps and --until need a kernel file");
+        return std::nullopt;
+    }
+    const Call call(device, flags);
+    return call.kernel.traffic(shape, call.values, call.options);
+}
+
+}  // namespace
 
 int plan_command(const CommonFlags& common, const PlanFlags& flags) {
     const Shape shape = parse_shape(flags.shape);
@@ -12,13 +29,15 @@ int plan_command(const CommonFlags& common, const PlanFlags& flags) {
     const DeviceOptions options = device_options(common);
     const Device device(options);
     const Plan plan = device.plan(shape, type);
-    const bool fits = plan.device_bytes <= options.memory;
+    const bool fits = plan.residence == Residence::device;
+    const std::optional<Traffic> traffic = traffic_of(device, shape, flags.call);
 
     if (common.json) {
         Json json = plan_json(plan);
         json["reason"] = plan.reason;
         json["adapter"] = device.adapter().name;
         if (options.memory != 0) json["fits_memory"] = fits;
+        if (traffic) json["traffic"] = traffic_json(*traffic);
         print_json(json);
         return 0;
     }
@@ -35,6 +54,8 @@ int plan_command(const CommonFlags& common, const PlanFlags& flags) {
     if (options.memory != 0) {
         fmt::print("memory   {} {}\n", fits ? "fits in" : "does not fit in", format_bytes(options.memory));
     }
+    fmt::print("lives    on the {}\n", residence_text(plan));
+    if (traffic) fmt::print("streams  {}\n", traffic->visits == 0 ? "nothing" : traffic_text(*traffic));
     return 0;
 }
 

@@ -14,6 +14,7 @@ Json plan_json(const Plan& plan) {
     return {{"shape", plan.shape},
             {"type", to_string(plan.type)},
             {"bytes", cell_count(plan.shape) * plan.type.size()},
+            {"residence", residence_text(plan)},
             {"storage", storage_text(plan)},
             {"format", plan.format.empty() ? Json() : Json(plan.format)},
             {"limit", bound ? Json(plan.limit) : Json()},
@@ -23,6 +24,28 @@ Json plan_json(const Plan& plan) {
             {"page_bytes", plan.page_bytes},
             {"allocations", plan.allocations},
             {"device_bytes", plan.device_bytes}};
+}
+
+Json traffic_json(const Traffic& traffic) {
+    if (traffic.visits == 0) return nullptr;
+    return {{"slab", traffic.slab},
+            {"slabs", traffic.slabs},
+            {"steps_per_visit", traffic.steps_per_visit},
+            {"visits", traffic.visits},
+            {"bytes_up", traffic.bytes_up},
+            {"bytes_down", traffic.bytes_down}};
+}
+
+std::string traffic_text(const Traffic& traffic) {
+    return fmt::format("{} of {} cells, {} of up to {}; {} up, {} down", counted(traffic.slabs, "slab"),
+                       format_shape(traffic.slab), counted(traffic.visits, "visit"),
+                       counted(traffic.steps_per_visit, "step"), format_bytes(traffic.bytes_up),
+                       format_bytes(traffic.bytes_down));
+}
+
+std::string_view residence_text(const Plan& plan) {
+    if (plan.residence == Residence::device) return "device";
+    return plan.residence == Residence::host ? "host" : "disk";
 }
 
 std::string_view storage_text(const Plan& plan) {

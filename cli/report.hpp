@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "widegrid/kernel.hpp"
 #include "widegrid/plan.hpp"
 
 namespace widegrid::cli {
@@ -15,7 +16,13 @@ using Json = nlohmann::ordered_json;
 /// One line on stdout.
 void print_json(const Json& json);
 Json plan_json(const Plan& plan);
+/// Null if nothing streams.
+Json traffic_json(const Traffic& traffic);
 
+/// "4 slabs of 100x400 cells, 2 visits of up to 50 steps; 1.2 MiB up, 1 MiB down".
+std::string traffic_text(const Traffic& traffic);
+/// "device", "host" or "disk".
+std::string_view residence_text(const Plan& plan);
 /// "buffer" or "texture".
 std::string_view storage_text(const Plan& plan);
 /// "1 page", "3 pages".

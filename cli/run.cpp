@@ -3,6 +3,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <cstring>
 
 #include "call.hpp"
 #include "commands.hpp"
@@ -10,6 +11,8 @@
 #include "progress_bar.hpp"
 #include "report.hpp"
 #include "run_files.hpp"
+#include "widegrid/checkpoint.hpp"
+#include "widegrid/error.hpp"
 #include "widegrid/io.hpp"
 
 namespace widegrid::cli {
@@ -20,6 +23,7 @@ using Files = std::map<std::string, std::string>;
 
 struct Result {
     RunReport report;
+    uint64_t resumed_steps = 0;
     double seconds = 0;
     double cells_per_second = 0;
 };
@@ -31,7 +35,7 @@ Arrays allocate(const Device& device, const Call& call, const Shapes& shapes) {
         // Textures have no atomics.
         const Storage storage = parameter.accum ? Storage::buffer : Storage::automatic;
         arrays.emplace(parameter.name,
-                       Array(device, shapes.arrays.at(parameter.name), parameter.type, storage));
+                       lazy_zeros(device, shapes.arrays.at(parameter.name), parameter.type, storage));
         if (parameter.input && !parameter.accum && !call.files.contains(parameter.name)) {
             device.note(fmt::format("no file gives '{}', so it starts as zeros", parameter.name));
         }
@@ -39,17 +43,35 @@ Arrays allocate(const Device& device, const Call& call, const Shapes& shapes) {
     return arrays;
 }
 
+std::optional<CheckpointOptions> checkpoint_options(const RunFlags& flags) {
+    if (!flags.checkpoint) {
+        if (flags.checkpoint_every) throw InputError("--checkpoint-every needs --checkpoint DIR");
+        return std::nullopt;
+    }
+    if (flags.checkpoint->empty()) throw InputError("--checkpoint names no folder");
+    CheckpointOptions options{.folder = *flags.checkpoint};
+    if (flags.checkpoint_every) {
+        constexpr std::string_view option = "--checkpoint-every";
+        const auto bytes = parse_value(*flags.checkpoint_every, option).pack(Scalar::f64, option);
+        std::memcpy(&options.seconds, bytes.data(), sizeof options.seconds);
+    }
+    return options;
+}
+
 Result run_steps(const Device& device, const Call& call, const Arguments& arguments, uint64_t cells,
-                 bool quiet) {
+                 const std::optional<CheckpointOptions>& checkpoints, bool quiet) {
     ProgressBar bar("running", quiet);
     RunOptions options = call.options;
     options.progress = bar.callback();
     device.sync();
     const auto start = std::chrono::steady_clock::now();
-    const RunReport report = call.kernel(arguments, options);
+    const auto [report, resumed] =
+        checkpoints ? run_with_checkpoints(call.kernel, call.source, arguments, options, *checkpoints)
+                    : CheckpointedRun{call.kernel(arguments, options)};
     device.sync();
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    return {report, seconds, static_cast<double>(cells) * static_cast<double>(report.steps) / seconds};
+    return {report, resumed, seconds,
+            static_cast<double>(cells) * static_cast<double>(report.steps - resumed) / seconds};
 }
 
 std::string plan_line(const Device& device, const Call& call, const Arrays& arrays) {
@@ -67,10 +89,11 @@ std::string plan_line(const Device& device, const Call& call, const Arrays& arra
         }
     }
     const Plan& plan = grids.at(0);
-    return fmt::format("plan: {} of {}{}{}, {} on {}; {} each{}", counted(grids.size(), "array"),
-                       format_shape(plan.shape), plan.storage == Storage::texture ? " in textures" : "",
-                       others, format_bytes(bytes), device.adapter().name, counted(plan.pages, "page"),
-                       plan.limit.empty() ? "" : ", cut by " + binding_limit_text(plan));
+    return fmt::format(
+        "plan: {} of {}{}{}, {} {} {}; {} each{}", counted(grids.size(), "array"), format_shape(plan.shape),
+        plan.storage == Storage::texture ? " in textures" : "", others, format_bytes(bytes),
+        plan.residence == Residence::device ? "on" : "streamed through", device.adapter().name,
+        counted(plan.pages, "page"), plan.limit.empty() ? "" : ", cut by " + binding_limit_text(plan));
 }
 
 std::string rate_line(const Result& result) {
@@ -78,8 +101,9 @@ std::string rate_line(const Result& result) {
     double rate = result.cells_per_second;
     size_t prefix = 0;
     for (; rate >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) rate /= 1000;
-    return fmt::format("ran {} in {:.3f} s: {:.3g} {}cells/s ({})", counted(result.report.steps, "step"),
-                       result.seconds, rate, prefixes.at(prefix), to_string(result.report.schedule));
+    return fmt::format("ran {} in {:.3f} s: {:.3g} {}cells/s ({})",
+                       counted(result.report.steps - result.resumed_steps, "step"), result.seconds, rate,
+                       prefixes.at(prefix), to_string(result.report.schedule));
 }
 
 std::string until_line(const Until& until, const RunReport& report) {
@@ -97,10 +121,12 @@ Json result_json(const Device& device, const Call& call, const Result& result, c
                  const Files& outputs) {
     Json json{{"adapter", device.adapter().name},
               {"steps", result.report.steps},
+              {"resumed_steps", result.resumed_steps},
               {"seconds", result.seconds},
               {"cells_per_second", result.cells_per_second},
               {"schedule", to_string(result.report.schedule)},
               {"passes", result.report.passes},
+              {"traffic", traffic_json(result.report.traffic)},
               {"outputs", outputs}};
     if (call.options.until) {
         json["converged"] = result.report.converged;
@@ -114,15 +140,16 @@ Json result_json(const Device& device, const Call& call, const Result& result, c
 
 int run_command(const CommonFlags& common, const RunFlags& flags) {
     const Tuning tuning = parse_tuning(flags.tune);
+    const std::optional<CheckpointOptions> checkpoints = checkpoint_options(flags);
     const Device device(device_options(common));
     Call call(device, flags.call);
     call.options.tuning = tuning;
     const Files outputs = output_files(call, flags.outputs);
     const Shapes shapes = array_shapes(call, flags.shapes);
-    for (const auto& [name, file] : outputs)
-        check_output(file, {shapes.arrays.at(name), call.array(name, "-o").type});
 
     Arrays arrays = allocate(device, call, shapes);
+    std::map<std::string, PendingSave> saves;
+    for (const auto& [name, file] : outputs) saves.try_emplace(name, arrays.at(name), file);
     Arguments arguments = call.values;
     for (const auto& [name, array] : arrays) arguments.emplace_back(name, array);
     // Finds the mistakes in the kernel and its arguments before the files are read.
@@ -131,16 +158,17 @@ int run_command(const CommonFlags& common, const RunFlags& flags) {
     for (const auto& [name, file] : call.files) {
         load_into(arrays.at(name), file, ProgressBar("loading " + name, common.quiet).callback());
     }
-    const Result result = run_steps(device, call, arguments, cell_count(shapes.grid), common.quiet);
-    if (!common.quiet) {
+    const Result result =
+        run_steps(device, call, arguments, cell_count(shapes.grid), checkpoints, common.quiet);
+    if (!common.quiet && (result.resumed_steps == 0 || result.report.steps > result.resumed_steps)) {
         print_note(plan_line(device, call, arrays));
+        if (result.report.traffic.visits > 0) print_note("streamed " + traffic_text(result.report.traffic));
         print_note(rate_line(result));
     }
     if (call.options.until && !(common.quiet && result.report.converged))
         print_note(until_line(*call.options.until, result.report));
-    for (const auto& [name, file] : outputs) {
-        save(arrays.at(name), file, ProgressBar("saving " + name, common.quiet).callback());
-    }
+    for (auto& [name, pending] : saves)
+        pending.commit(ProgressBar("saving " + name, common.quiet).callback());
     if (common.json) print_json(result_json(device, call, result, arrays, outputs));
     return 0;
 }

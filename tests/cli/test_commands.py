@@ -21,6 +21,8 @@ def test_every_command_lists_the_common_options_and_an_example(widegrid, command
     text = widegrid(command, "--help").stdout
     for option in ["--limits ", "--limit ", "--storage", "--memory", "--adapter", "--json", "--quiet"]:
         assert option in text
+    for option in ["--host-memory", "--scratch"]:
+        assert option in text
     assert f"\n  widegrid {command}" in text
 
 
@@ -44,6 +46,9 @@ def test_every_command_lists_the_common_options_and_an_example(widegrid, command
         ("devices --storage disk", "--storage takes auto|buffer"),
         ("devices --memory lots", "--memory: 'lots' is not a size"),
         ("devices --memory 0", "more than 0"),
+        ("devices --host-memory lots", "--host-memory: 'lots' is not a size"),
+        ("devices --scratch none", "--scratch: none is not a folder"),
+        ("plan --shape 4x4 --steps 2", "need a kernel file"),
         ("devices --adapter abacus", "abacus"),
         ("check none.wgsl", "cannot read none.wgsl: No such file"),
         ("check .", "Is a directory"),

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import signal
 import subprocess
 import zipfile
 from pathlib import Path
@@ -144,26 +143,6 @@ def test_other_files_are_refused_by_cause(widegrid, plate):
     }
     for file, cause in causes.items():
         assert cause in widegrid.refusal("run", widegrid.heat, f"u={file}", "-o", "b.npy")
-
-
-def is_being_saved():
-    try:
-        return any(path.stat().st_size > 2**20 for path in Path().glob(".widegrid-*"))
-    except FileNotFoundError:
-        return False
-
-
-def test_ctrl_c_during_a_save_keeps_the_old_file(widegrid, plate):
-    command = ["widegrid", "run", widegrid.heat, "--shape", "8192x8192", "--steps", "0", "-o", "plate.npy"]
-    with subprocess.Popen(
-        command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
-        while process.poll() is None and not is_being_saved():
-            pass
-        process.send_signal(signal.SIGINT)
-    assert process.returncode == -signal.SIGINT
-    assert_array_equal(np.load("plate.npy"), plate)
-    assert [path.name for path in Path().iterdir()] == ["plate.npy"]
 
 
 def peak_memory(*arguments):

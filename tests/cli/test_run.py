@@ -4,7 +4,6 @@ import os
 import pty
 import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -172,10 +171,12 @@ def test_a_kernel_is_compiled_before_a_large_file_is_read(widegrid):
     assert "too large for a kernel file" in widegrid.refusal("run", "a.npy", "-o", "b.npy")
 
 
-def test_too_little_memory_is_a_failure_of_the_device(widegrid):
-    done = widegrid("run", widegrid.heat, "--shape", "1000x1000", "--memory", "1MiB", "-o", "b.npy", status=1)
-    assert "1 MiB" in done.stderr
-    assert not list(Path().iterdir())
+def test_with_too_little_memory_it_streams(widegrid):
+    cells = np.random.default_rng(2).random((700, 600), dtype=np.float32)
+    np.save("a.npy", cells)
+    done = widegrid("run", widegrid.heat, "u=a.npy", "--steps", "5", "--memory", "1MiB", "-o", "b.npy")
+    assert "streamed through" in done.stderr
+    assert_allclose(np.load("b.npy"), diffuse(cells, 5), atol=1e-5)
 
 
 def test_heat_on_a_real_elevation_model(widegrid, data):
