@@ -14,6 +14,8 @@ namespace {
 // Keeps wg_strip_start within 32 bits.
 constexpr int64_t max_tapered_rows = int64_t{1} << 24;
 
+constexpr int64_t stacked_row_lanes = 32;
+
 std::array<int32_t, 3> narrow(const Extent& extent) {
     return {static_cast<int32_t>(extent[0]), static_cast<int32_t>(extent[1]),
             static_cast<int32_t>(extent[2])};
@@ -64,7 +66,13 @@ private:
             const int64_t wanted = ceil_div(region_.size()[axis], tile_[axis]);
             const bool tiled =
                 axis == x_axis && outline_.axes > 1 && region_.size()[1] > 1 && outline_.writes_texture();
-            int64_t taken = tiled ? std::min<int64_t>(lanes, codegen::texture_row_lanes) : lanes;
+            // Invocations of one row each find the rows beside theirs in the cache if their workgroup has
+            // several.
+            const bool stacked = axis == x_axis && outline_.needs.halo[1] > 0 && outline_.tile[1] == 1 &&
+                                 region_.size()[1] >= 8;
+            int64_t taken = std::min<int64_t>(lanes, tiled     ? codegen::texture_row_lanes
+                                                     : stacked ? stacked_row_lanes
+                                                               : lanes);
             while (axis > 3 - outline_.axes && taken > 1 &&
                    (taken / 2 >= wanted || (taken > 8 && round_up(wanted, taken) - wanted > wanted / 8))) {
                 taken /= 2;
