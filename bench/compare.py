@@ -18,6 +18,8 @@ type Case = dict[str, Any]
 # A peer's steps all cost the same, so a few are enough to time one.
 TIMED_STEPS = 20
 REPEATS = 3
+# A chunk is 256 MiB at full size.
+CHUNKS = 64
 
 
 @dataclass
@@ -100,6 +102,8 @@ class Comparison:
         """The peers' times, and how far widegrid's samples are from the fastest peer's."""
         if case["work"] in RANDOM_ACCESS:
             return self._run_random_access(case)
+        if case["work"] == "affine":
+            return self._run_chunked(case)
         if case["work"] not in WORKS:
             return [self._attempt(peer, "copy", lambda p, t: move(p, case, t)) for peer in self._peers], None
         return self._run_kernel(case)
@@ -143,6 +147,29 @@ class Comparison:
 
         trials = [self._attempt(peer, name, compete) for peer in self._peers for name in peer.index_types()]
         return trials, float(np.max(differences)) if differences else None
+
+    def _run_chunked(self, case: Case) -> tuple[list[Trial], float | None]:
+        """cli/bench/affine.wgsl on an array in pageable host memory. It is slow, so one peer runs it."""
+        difference = None
+
+        def compete(peer: Peer, trial: Trial) -> None:
+            nonlocal difference
+            host = np.empty(math.prod(case["shape"]), dtype=np.float32)
+            chunks = np.split(host, CHUNKS)
+            for number, chunk in enumerate(chunks):
+                array = peer.noise(chunk.shape, 1, case["fields"][0]["scale"], number * chunk.size)
+                peer.download(array, chunk)
+
+            def one_pass() -> None:
+                for chunk in chunks:
+                    peer.upload(chunk, array)
+                    peer.download(2 * array + 1, chunk)
+
+            trial.cold_seconds = seconds_of(peer, one_pass)
+            difference = float(np.abs(samples(case["fields"]) - host[case["probes"]]).max())
+            trial.step_seconds = seconds_of(peer, one_pass)
+
+        return [self._attempt(peer, "eager, chunked", compete) for peer in self._peers[:1]], difference
 
     @staticmethod
     def _attempt(peer: Peer, formulation: str, task: Callable[[Peer, Trial], None]) -> Trial:

@@ -53,20 +53,24 @@ class Peer(ABC):
     def scatter_add(self, total: Array, at: Array, values: Array) -> None:
         self.xp.add.at(total, at, values)
 
-    def _hashed(self, count: int, seed: int, dtype: Any, finish: Callable[[Array], Array]) -> Array:
+    def _hashed(
+        self, count: int, seed: int, dtype: Any, finish: Callable[[Array], Array], first: int = 0
+    ) -> Array:
         """`finish` of what cli/bench/hash.wgsl makes. The products stay below 2^63."""
         xp, chunk, word = self.xp, 1 << 26, 0xFFFFFFFF
         cells = xp.empty(count, dtype=dtype, **self.placement)
         for start in range(0, count, chunk):
             stop = min(start + chunk, count)
-            x = (xp.arange(start, stop, dtype=xp.int64, **self.placement) + seed * 0x3C6EF372) & word
+            x = (
+                xp.arange(first + start, first + stop, dtype=xp.int64, **self.placement) + seed * 0x3C6EF372
+            ) & word
             x = ((x ^ (x >> 16)) * 0x2C1B3C6D) & word
             cells[start:stop] = finish(((x ^ (x >> 15)) * 0x297A2D39) & word)
         return cells
 
-    def noise(self, shape: tuple[int, ...], seed: int, scale: float) -> Array:
-        """What cli/bench/noise.wgsl makes."""
-        cells = self._hashed(math.prod(shape), seed, self.xp.float32, lambda x: x >> 8)
+    def noise(self, shape: tuple[int, ...], seed: int, scale: float, first: int = 0) -> Array:
+        """What cli/bench/noise.wgsl makes, from the flat index `first` on."""
+        cells = self._hashed(math.prod(shape), seed, self.xp.float32, lambda x: x >> 8, first)
         cells *= scale / 2**24
         return cells.reshape(shape)
 

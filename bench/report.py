@@ -51,6 +51,19 @@ def extra_mebibytes(results: Results, _: str) -> float:
     return float(memory["peak_bytes"] - memory["baseline_bytes"]) / 2**20
 
 
+def share_of_cp(results: Results, name: str) -> float:
+    case = results["files"][name]
+    return float(100 * case["cp_seconds"] / case["seconds"])
+
+
+def resident_gibibytes(results: Results, name: str) -> float:
+    return float(results["files"][name]["peak_bytes"]) / 2**30
+
+
+def resident_growth(results: Results, name: str) -> float:
+    return resident_gibibytes(results, name) / resident_gibibytes(results, "file-1.6gib")
+
+
 @dataclass(frozen=True)
 class Target:
     case: str
@@ -77,13 +90,19 @@ TARGETS = [
     Target("call", "us a warm call", scaled("seconds", 1e6), 30, at_most=True),
     Target("call", "ms for a new kernel's first call", scaled("cold_seconds", 1e3), 300, at_most=True),
     *(
-        Target(name, f"% of {baseline}'s rate", share_of(baseline), 90)
+        Target(name, f"% of {baseline}'s rate", share_of(baseline), 50 if name == "heat-streamed" else 90)
         for name, baseline in BASELINES.items()
     ),
     Target("gather-1gib", "x the fastest peer", speedup, 0.85),
     Target("gather-8gib", "x the fastest peer", speedup, 0.85),
     Target("scatter-u32", "x the fastest peer", speedup, 1),
     Target("scatter-f32", "x the fastest peer", speedup, 0.5),
+    Target("pass-streamed", "GB/s of input", scaled("cells_per_second", 4e-9), 12),
+    Target("pass-streamed", "x the peer's chunked loop", speedup, 2),
+    Target("file-16gib", "% of cp's speed", share_of_cp, 70),
+    Target("file-16gib", "GiB resident", resident_gibibytes, 2, at_most=True),
+    # No growth, but for the spread between runs.
+    Target("file-16gib", "x the resident size of file-1.6gib", resident_growth, 1.05, at_most=True),
 ]
 
 
@@ -147,6 +166,20 @@ def storage_table(storage: dict[str, Any]) -> str:
     )
 
 
+def files_table(results: Results) -> str:
+    rows = [
+        [
+            name,
+            f"{case['file_bytes'] / 2**30:.3g}",
+            f"{case['seconds']:.3g}",
+            f"{case['cp_seconds']:.3g}",
+            f"{resident_gibibytes(results, name):.3g}",
+        ]
+        for name, case in results["files"].items()
+    ]
+    return table(["case", "GiB", "widegrid s", "cp s", "GiB resident"], rows)
+
+
 def render(results: Results) -> str:
     cases, peers = results["cases"].values(), results["peers"]
     header = [
@@ -165,6 +198,8 @@ def render(results: Results) -> str:
         f"{results['adapter']['name']}. Under each library: warm milliseconds a step.",
         table(header, [case_row(results, case, peers) for case in cases]),
     ]
+    if results["files"]:
+        parts.append(files_table(results))
     judged = not results["small"]
     rows = [
         [

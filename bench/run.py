@@ -6,12 +6,14 @@ widegrid fails or disagrees with a peer; a missed target is only reported.
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import time
 from dataclasses import asdict
 from pathlib import Path
 
+import file_to_file
 import host_memory
 import report
 from compare import Case, Comparison, distance
@@ -30,6 +32,7 @@ GROUPS = [
     "gather",
     "scatter",
     "memory",
+    "streaming",
 ]
 START = time.monotonic()
 
@@ -48,6 +51,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--tune", action="store_true", help="try every schedule first")
     parser.add_argument("--schedule", help="force a schedule, such as subgroup,steps=8,lanes=32")
     parser.add_argument("--adapter", help="part of an adapter's name")
+    parser.add_argument(
+        "--disk",
+        type=Path,
+        default=os.environ.get("TMPDIR") or "/var/tmp",
+        help="a folder with 32 GiB free, for the file cases (default: $TMPDIR, else /var/tmp)",
+    )
     return parser.parse_args()
 
 
@@ -79,6 +88,8 @@ def time_widegrid(arguments: argparse.Namespace, group: str, results: Results) -
         else:
             results["cases"][case["name"]] = case
             log(f"{case['name']}: {case['cells_per_second'] / 1e9:.4g} Gcell/s {case.get('schedule', '')}")
+            if "traffic" in case:
+                log(f"{case['name']}: {case['traffic']}")
 
 
 def measure_memory(arguments: argparse.Namespace, results: Results) -> None:
@@ -87,6 +98,15 @@ def measure_memory(arguments: argparse.Namespace, results: Results) -> None:
         log(f"memory: {results['host_memory']}")
     except (OSError, RuntimeError) as error:
         results["failures"].append(f"memory: {error}")
+
+
+def time_files(arguments: argparse.Namespace, name: str, results: Results) -> None:
+    try:
+        command = widegrid_command(arguments, "run")
+        results["files"][name] = file_to_file.measure(name, command, results["small"], arguments.disk)
+        log(f"{name}: {results['files'][name]}")
+    except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
+        results["failures"].append(f"{name}: {error}")
 
 
 def judge(case: Case, difference: float, reference: str, results: Results) -> None:
@@ -129,14 +149,21 @@ def main() -> int:
         "small": arguments.small,
         "peers": [],
         "cases": {},
+        "files": {},
         "failures": [],
     }
-    for group in groups:
-        if group != "memory":
-            time_widegrid(arguments, group, results)
+    timed = [group for group in groups if group != "memory" and group not in file_to_file.CASES]
+    # Any case tells the adapter, and with it the sizes. This is the quickest.
+    for group in timed or ["call"]:
+        time_widegrid(arguments, group, results)
+    if not timed:
+        results["cases"].clear()
     # Before the peers are imported, while this process is small.
     if "memory" in groups:
         measure_memory(arguments, results)
+    for name in file_to_file.CASES:
+        if name in groups or "streaming" in groups:
+            time_files(arguments, name, results)
     check_baselines(results)
     if not arguments.no_peers:
         time_peers(results)

@@ -75,7 +75,12 @@ WORKS = {
 RANDOM_ACCESS = {"gather": 0.0, "scatter-u32": 0.0, "scatter-f32": 2e-4}
 
 # Cases that are timed and checked against another of widegrid's, not against the peers.
-BASELINES = {"copy-texture": "copy-buffer", "heat-texture": "heat-buffer", "add-default": "add-native"}
+BASELINES = {
+    "copy-texture": "copy-buffer",
+    "heat-texture": "heat-buffer",
+    "add-default": "add-native",
+    "heat-streamed": "heat-resident",
+}
 
 
 def tolerance(work: str) -> float:

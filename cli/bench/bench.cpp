@@ -25,7 +25,8 @@ constexpr std::string_view storage_group = "storage";
 
 std::vector<Case> select_cases(const std::vector<std::string>& names) {
     std::vector<Case> selected;
-    if (names.empty()) return {bench::cases().begin(), bench::cases().end()};
+    if (names.empty())
+        std::ranges::remove_copy(bench::cases(), std::back_inserter(selected), true, &Case::heavy);
     for (const std::string& name : names) {
         if (name == storage_group) continue;
         const size_t before = selected.size();
@@ -39,10 +40,12 @@ std::vector<Case> select_cases(const std::vector<std::string>& names) {
     return selected;
 }
 
-/// A device of its own for a case that asks for a storage or for WebGPU's defaults. Stricter limits from the
-/// user stay.
-Device device_for(const Case& item, const Device& usual, DeviceOptions options) {
-    if (!item.default_limits && item.storage == Storage::automatic) return usual;
+/// A device of its own for a case that asks for a storage, a budget or WebGPU's defaults. Stricter limits
+/// from the user stay.
+Device device_for(const Case& item, const Size& size, const Device& usual, DeviceOptions options) {
+    if (!item.default_limits && item.storage == Storage::automatic && size.memory == 0) return usual;
+    if (size.memory != 0 && (options.memory == 0 || options.memory > size.memory))
+        options.memory = size.memory;
     if (item.default_limits && options.limits == LimitSet::native) options.limits = LimitSet::defaults;
     if (item.storage != Storage::automatic) options.storage = item.storage;
     options.on_note = [](std::string_view) {};
@@ -66,6 +69,14 @@ Json describe(const Case& item, const Size& size, const Measurement& result) {
         json["passes"] = result.report->passes;
         json["pages"] = result.report->pages;
         json["probes"] = result.probes;
+        if (const Traffic& traffic = result.report->traffic; traffic.visits > 0) {
+            json["traffic"] = {{"slab", traffic.slab},
+                               {"slabs", traffic.slabs},
+                               {"steps_per_visit", traffic.steps_per_visit},
+                               {"visits", traffic.visits},
+                               {"bytes_up", traffic.bytes_up},
+                               {"bytes_down", traffic.bytes_down}};
+        }
     }
     for (size_t i = 0; i < item.fields.size(); ++i) {
         const bench::Field& field = item.fields[i];
@@ -119,7 +130,7 @@ int run_bench(const DeviceOptions& device_options, const BenchOptions& options) 
         if (options.json && !options.quiet) fmt::print(stderr, "measuring {}\n", item.name);
         try {
             const Measurement result =
-                bench::measure(device_for(item, device, device_options), item, size, options);
+                bench::measure(device_for(item, size, device, device_options), item, size, options);
             results.push_back(describe(item, size, result));
             if (!options.json) print_result(item, size, result);
         } catch (const Error& error) {

@@ -10,12 +10,13 @@
 #include "widegrid/schedule.hpp"
 
 struct BenchOptions {
-    std::vector<std::string> groups;  ///< Groups or single cases; empty for all. See bench_groups().
-    bool json = false;                ///< Print one JSON object, which also holds samples of each result.
-    bool quiet = false;               ///< No word on stderr about what is being measured.
-    bool small = false;               ///< The sizes that a CPU device gets, on any device.
-    bool tune = false;                ///< Try every schedule first, rather than trust the cost model.
-    uint32_t repeats = 5;             ///< Warm runs, of which the median is reported.
+    std::vector<std::string>
+        groups;            ///< Groups or single cases; empty for the light ones. See bench_groups().
+    bool json = false;     ///< Print one JSON object, which also holds samples of each result.
+    bool quiet = false;    ///< No word on stderr about what is being measured.
+    bool small = false;    ///< The sizes that a CPU device gets, on any device.
+    bool tune = false;     ///< Try every schedule first, rather than trust the cost model.
+    uint32_t repeats = 5;  ///< Warm runs, of which the median is reported.
     std::optional<widegrid::Schedule> schedule;  ///< Forced on every kernel.
 };
 

@@ -1,8 +1,10 @@
 #include "cases.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "add.wgsl.hpp"
+#include "affine.wgsl.hpp"
 #include "box.wgsl.hpp"
 #include "copy.wgsl.hpp"
 #include "gather.wgsl.hpp"
@@ -95,6 +97,19 @@ Case transfer(std::string_view name, Action action) {
             .small = {{8192, 8192}}};
 }
 
+Case streaming(std::string_view name, std::string_view work, std::string_view source, uint64_t steps,
+               bool streamed) {
+    const uint64_t budget = streamed ? uint64_t{4} << 30 : 0;
+    return {.group = "streaming",
+            .name = name,
+            .work = work,
+            .source = source,
+            .fields = {{"u"}},
+            .full = {.shape = {65536, 65536}, .steps = steps, .memory = budget},
+            .small = {.shape = {2048, 2048}, .steps = std::min<uint64_t>(steps, 48), .memory = budget / 1024},
+            .heavy = true};
+}
+
 std::vector<Case> make_cases() {
     const Size long_run{.shape = {16384, 16384}, .steps = 1000};
     const Size small_long_run{.shape = {1024, 1024}, .steps = 48};
@@ -148,6 +163,9 @@ std::vector<Case> make_cases() {
         gather("gather-8gib", uint64_t{1} << 31),
         scatter("scatter-u32", wgsl::scatter_u32, Scalar::u32),
         scatter("scatter-f32", wgsl::scatter_f32, Scalar::f32),
+        streaming("heat-resident", "heat", wgsl::heat, 1000, false),
+        streaming("heat-streamed", "heat", wgsl::heat, 1000, true),
+        streaming("pass-streamed", "affine", wgsl::affine, 1, true),
     };
 }
 

@@ -20,9 +20,10 @@ struct Field {
 
 struct Size {
     widegrid::Shape shape;
-    uint64_t steps = 1;  ///< In one call.
-    uint64_t calls = 1;  ///< In one timed run.
-    uint64_t table = 0;  ///< The cells of the table or accum, which has one axis.
+    uint64_t steps = 1;   ///< In one call.
+    uint64_t calls = 1;   ///< In one timed run.
+    uint64_t table = 0;   ///< The cells of the table or accum, which has one axis.
+    uint64_t memory = 0;  ///< A device budget under which the call must stream.
 
     [[nodiscard]] double scale_of(const Field& field) const {
         return field.scale == 0 ? static_cast<double>(table) : field.scale;
@@ -42,6 +43,8 @@ struct Case {
     Size full;
     Size small;
     bool default_limits = false;
+    /// Takes seconds and tens of GiB, so it runs only when named, and is repeated at most twice.
+    bool heavy = false;
     widegrid::Storage storage = widegrid::Storage::automatic;  ///< `automatic` is the user's choice.
 };
 

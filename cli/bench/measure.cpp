@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <numeric>
 #include <random>
 #include <string>
 
@@ -38,7 +39,7 @@ double warm_seconds(const Device& device, uint32_t repeats, uint64_t calls, cons
         });
     }
     std::ranges::sort(times);
-    return times[times.size() / 2] / static_cast<double>(calls);
+    return std::midpoint(times[(times.size() - 1) / 2], times[times.size() / 2]) / static_cast<double>(calls);
 }
 
 class Noise {
@@ -139,17 +140,25 @@ Measurement measure_kernel(const Device& device, const Case& item, const Size& s
     RunOptions run{.steps = size.steps, .tuning = Tuning::never, .schedule = options.schedule};
     Measurement result;
 
-    const std::string salted = never_compiled_before(item, parameter_of(kernel, item.fields.back()));
-    result.cold_seconds = seconds_of(device, [&] { Kernel(device, salted)(arguments, run); });
-
     const auto call = [&] { result.report = kernel(arguments, run); };
+
+    if (item.heavy) {
+        result.cold_seconds = seconds_of(device, call);
+        if ((result.report.value().traffic.visits > 0) != (size.memory != 0))
+            throw DeviceError(size.memory != 0 ? "the call did not stream"
+                                               : "the arrays do not fit the device");
+    } else {
+        const std::string salted = never_compiled_before(item, parameter_of(kernel, item.fields.back()));
+        result.cold_seconds = seconds_of(device, [&] { Kernel(device, salted)(arguments, run); });
+    }
     if (options.tune) {
         run.tuning = Tuning::now;
         result.tuning_seconds = seconds_of(device, call);
         run.tuning = Tuning::automatic;
     }
-    call();
-    result.seconds = warm_seconds(device, options.repeats, size.calls, call, refill);
+    if (!item.heavy) call();
+    const uint32_t repeats = item.heavy ? std::min(options.repeats, 2U) : options.repeats;
+    result.seconds = warm_seconds(device, repeats, size.calls, call, refill);
     take_samples(arrays, result);
     return result;
 }

@@ -13,7 +13,8 @@ namespace bench {
 
 struct Measurement {
     double seconds = 0;  ///< Of one warm call: the median over the runs.
-    /// Of the first call. For a kernel: from its text to its result, with a shader that no cache can hold.
+    /// Of the first call. For a kernel: from its text to its result, with a shader that no cache can hold,
+    /// unless the case is heavy.
     double cold_seconds = 0;
     std::optional<double> tuning_seconds;
     std::optional<widegrid::RunReport> report;
