@@ -321,7 +321,10 @@ TEST_P(StreamedAccum, SeveralAtOnce) {
 }
 
 TEST_P(StreamedAccum, GetsNoCellOfAHalo) {
-    const Traffic traffic = check_once_a_step(random_, site_, {171, 163}, {7, 9}).traffic;
+    EXPECT_GT(check_once_a_step(random_, site_, {171, 163}, {7, 9}).traffic.slabs, 1U);
+    // Deep halos pay only on long slabs.
+    const Traffic traffic =
+        check_once_a_step(random_, {budgeted(256, GetParam())}, {3, 50001}, {2, 9}).traffic;
     EXPECT_GT(traffic.slabs, 1U);
     EXPECT_GT(traffic.steps_per_visit, 1U);
 }

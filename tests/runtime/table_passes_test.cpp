@@ -1,6 +1,6 @@
 // Tables that one dispatch does not serve: those off the device, and those read in sweeps.
 #include <fmt/format.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <functional>
 
@@ -74,13 +74,13 @@ TEST_P(TablePasses, StoreCellsThatReadNothing) {
           [&](uint32_t u, uint32_t) { return u + (u % 3 == 0 ? t(u) : 7); });
 }
 
-TEST_P(TablePasses, RunLoopsWhoseLengthIsRead) {
+TEST_P(TablePasses, RunLoopsOfReads) {
     check(
-        "let n = t[u] % 12u; var sum = 1u; for (var i = 0u; i < n; i++) { sum = 3u * sum + t[u + 977u * i]; "
-        "} u = sum;",
+        "let n = t[u] % 4u; var sum = 1u; "
+        "for (var i = 0u; i < 3u; i++) { if i < n { sum = 3u * sum + t[u + 977u * i]; } } u = sum;",
         [&](uint32_t u, uint32_t) {
             uint32_t sum = 1;
-            for (uint32_t i = 0; i < t(u) % 12; ++i) sum = (3 * sum) + t(u + (977 * i));
+            for (uint32_t i = 0; i < t(u) % 4; ++i) sum = (3 * sum) + t(u + (977 * i));
             return sum;
         });
 }
@@ -97,6 +97,17 @@ INSTANTIATE_TEST_SUITE_P(
                     Way{"two_sweeps", paged(4096), 4500, {45, 67}, 2},
                     Way{"a_sweep_a_page", paged(4096, LimitSet::defaults), 2500, {45, 67}, 3}),
     [](const auto& each) { return each.param.name; });
+
+// Pages that have not come yet read as zeros, on which this loop would never end.
+TEST(TableOffTheDevice, IsRefusedBesideALoopOfUnknownLength) {
+    const Device device = shared_device(budgeted(64));
+    const Array t = Array::from(device, {30000}, std::vector<uint32_t>(30000, 1));
+    const Array u = Array::from(device, {2}, std::vector{1U, 2U});
+    const Kernel kernel(device, "@kernel fn f(t: table<u32>, u: inout<u32>) { while u < 9u { u += t[u]; } }");
+    EXPECT_THAT(([&] { kernel({{"t", t}, {"u", u}}); }),
+                testing::ThrowsMessage<OutOfMemory>(testing::HasSubstr("'t'")));
+    EXPECT_EQ(u.read<uint32_t>(), (std::vector{1U, 2U}));
+}
 
 }  // namespace
 }  // namespace widegrid::test

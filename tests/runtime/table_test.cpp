@@ -213,6 +213,8 @@ TEST_P(TableIn, SeesWhatTheEarlierPhaseStored) {
 }
 
 TEST_P(TableIn, IsReadBesideFusedSteps) {
+    if (GetParam().devices.front().memory != 0)
+        GTEST_SKIP() << "steps do not fuse beside a table off the device";
     const std::string source =
         "@kernel fn f(t: table<u32>, u: inout<u32>) { u = t[u[1, 0] % t.shape()] + u[0, -1]; }";
     for_each_seed(1, [&](Random& random) {
