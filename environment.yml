@@ -19,6 +19,7 @@ dependencies:
   - libzip=1.12.1
   - libtiff=4.7.2
   - libpng=1.6.59
+  - zlib=1.3.2
   # A WebGPU device on the CPU, for machines without a GPU
   - mesa-lavapipe=26.2.3
   - libvulkan-loader=1.4.357.0

@@ -28,7 +28,7 @@ constexpr const char* run_footer = R"(Examples:
   widegrid run histogram.wgsl a=plate.npy high=100 --shape counts=256 -o counts.npy
   widegrid run jacobi.wgsl source=charge.npy --shape u=512x512 --until 'res<1e-6' -o u.npy
 
-Arrays are read from FILE.npy or FILE.npz:KEY, and written to FILE.npy.
+Files are .npy, .npz, .tif, .png or .raw; an input may be FILE.npz:KEY or FILE.raw:SHAPE:TYPE.
 Values are written as 0.1, true, 1,2,3, [[1,2],[3,4]] or {mass: 2, position: [0,1]}.
 Boundary modes: reflect (the default), nearest, mirror, wrap, constant, constant:VALUE.)";
 
@@ -40,6 +40,15 @@ constexpr const char* plan_footer = R"(Examples:
   widegrid plan --shape 40000x40000 --type f32
   widegrid plan heat.wgsl --shape 40000x40000 --steps 1000 --memory 2GiB
   widegrid plan --shape 9000x20000 --type 'vec4<u8>' --limits default --json)";
+
+constexpr const char* info_footer = R"(Examples:
+  widegrid info stack.tif
+  widegrid info dem.npz --json)";
+
+constexpr const char* convert_footer = R"(Examples:
+  widegrid convert dem.tif dem.npy --type f32
+  widegrid convert dem.npz:elevation -o dem.png --type u16
+  widegrid convert scan.raw:100x512x512:u16:be scan.tif)";
 
 constexpr const char* devices_footer = R"(Examples:
   widegrid devices
@@ -139,6 +148,21 @@ CLI::App& add_plan(CLI::App& app, PlanFlags& flags) {
     return plan;
 }
 
+CLI::App& add_info(CLI::App& app, InfoFlags& flags) {
+    CLI::App& info = *app.add_subcommand("info", "Show a file's format, shape and type")->footer(info_footer);
+    add_single(info, "file", flags.file, "FILE", "A .npy, .npz, .tif, .png or .raw file")->required();
+    return info;
+}
+
+CLI::App& add_convert(CLI::App& app, ConvertFlags& flags) {
+    CLI::App& convert = *app.add_subcommand("convert", "Copy an array to another format or type");
+    convert.footer(convert_footer);
+    add_single(convert, "input", flags.input, "FILE", "The file to read")->required();
+    add_single(convert, "output,-o,--output", flags.output, "FILE", "The file to write")->required();
+    add_single(convert, "--type", flags.type, "TYPE", "The output's type, which every value must fit");
+    return convert;
+}
+
 CLI::App& add_bench(CLI::App& app, BenchFlags& flags) {
     CLI::App& bench = *app.add_subcommand("bench", "Time typical work on this machine")->footer(bench_footer);
     bench.add_option("groups", flags.groups, fmt::format("Any of: {}", fmt::join(bench_groups(), ", ")))
@@ -184,11 +208,15 @@ int dispatch(int argc, const char* const* argv) {
     RunFlags run;
     CheckFlags check;
     PlanFlags plan;
+    InfoFlags info;
+    ConvertFlags convert;
     BenchFlags bench;
     const std::vector<std::pair<CLI::App*, std::function<int()>>> commands{
         {&add_run(app, run), [&] { return run_command(common, run); }},
         {&add_check(app, check), [&] { return check_command(common, check); }},
         {&add_plan(app, plan), [&] { return plan_command(common, plan); }},
+        {&add_info(app, info), [&] { return info_command(common, info); }},
+        {&add_convert(app, convert), [&] { return convert_command(common, convert); }},
         {app.add_subcommand("devices", "List the adapters, and the limits in force")->footer(devices_footer),
          [&] { return devices_command(common); }},
         {&add_bench(app, bench), [&] { return bench_command(common, bench); }},

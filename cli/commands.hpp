@@ -52,6 +52,16 @@ struct PlanFlags {
     std::string type = "f32";
 };
 
+struct InfoFlags {
+    std::string file;
+};
+
+struct ConvertFlags {
+    std::string input;
+    std::string output;
+    std::optional<std::string> type;
+};
+
 struct BenchFlags {
     std::vector<std::string> groups;
     std::optional<std::string> schedule;
@@ -63,6 +73,8 @@ struct BenchFlags {
 int run_command(const CommonFlags& common, const RunFlags& flags);
 int check_command(const CommonFlags& common, const CheckFlags& flags);
 int plan_command(const CommonFlags& common, const PlanFlags& flags);
+int info_command(const CommonFlags& common, const InfoFlags& flags);
+int convert_command(const CommonFlags& common, const ConvertFlags& flags);
 int devices_command(const CommonFlags& common);
 int bench_command(const CommonFlags& common, const BenchFlags& flags);
 

@@ -9,6 +9,12 @@ void print_json(const Json& json) {
     fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
+Json array_json(const FileInfo& array) {
+    return {{"shape", array.shape},
+            {"type", to_string(array.type)},
+            {"bytes", cell_count(array.shape) * array.type.size()}};
+}
+
 Json plan_json(const Plan& plan) {
     const bool bound = !plan.limit.empty();
     return {{"shape", plan.shape},

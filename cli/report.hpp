@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "widegrid/io.hpp"
 #include "widegrid/kernel.hpp"
 #include "widegrid/plan.hpp"
 
@@ -15,6 +16,7 @@ using Json = nlohmann::ordered_json;
 
 /// One line on stdout.
 void print_json(const Json& json);
+Json array_json(const FileInfo& array);
 Json plan_json(const Plan& plan);
 /// Null if nothing streams.
 Json traffic_json(const Traffic& traffic);

@@ -149,7 +149,8 @@ int run_command(const CommonFlags& common, const RunFlags& flags) {
 
     Arrays arrays = allocate(device, call, shapes);
     std::map<std::string, PendingSave> saves;
-    for (const auto& [name, file] : outputs) saves.try_emplace(name, arrays.at(name), file);
+    for (const auto& [name, file] : outputs)
+        saves.try_emplace(name, arrays.at(name), file, inherited_metadata(call, name));
     Arguments arguments = call.values;
     for (const auto& [name, array] : arrays) arguments.emplace_back(name, array);
     // Finds the mistakes in the kernel and its arguments before the files are read.

@@ -103,6 +103,16 @@ Shapes array_shapes(const Call& call, const std::vector<std::string>& shape_opti
     return shapes;
 }
 
+Metadata inherited_metadata(const Call& call, const std::string& output) {
+    const bool cellwise = call.array(output, "-o").cellwise;
+    for (const Parameter& input : call.kernel.parameters()) {
+        if (!call.files.contains(input.name) || !(cellwise ? input.cellwise : input.name == output)) continue;
+        Metadata metadata = read_metadata(call.files.at(input.name));
+        if (!metadata.geo_tags.empty()) return metadata;
+    }
+    return {};
+}
+
 std::map<std::string, std::string> output_files(const Call& call, const std::vector<std::string>& options) {
     const std::vector<std::string> written = written_arrays(call);
     if (options.empty()) {

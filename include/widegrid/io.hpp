@@ -1,7 +1,7 @@
 // Arrays in files. They pass through in slabs, so the host memory used does not grow with their size.
 //
-// The extension, in any letter case, gives the format. .npy is read and written. .npz is read, as
-// "file.npz:key"; an archive of one array needs no key.
+// The extension, in any letter case, gives the format: .npy, .npz, .tif, .tiff, .png, .raw or .bin. An array
+// of an archive is read as "file.npz:key", and a raw file as "file.raw:100x512x512:u16".
 //
 // An array that does not fit the device goes on reading from a plain .npy file of its own type, with no copy.
 // Such a file may be replaced or removed, but must not be changed in place, while the array lives.
@@ -10,8 +10,12 @@
 // disk throws IoError. An exception from `progress` cancels the call.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "widegrid/array.hpp"
 #include "widegrid/device.hpp"
@@ -25,6 +29,30 @@ struct FileInfo {
 
     bool operator==(const FileInfo&) const = default;
 };
+
+/// What a file says beyond its cells. An output keeps it if it is a TIFF with the same rows and columns.
+struct Metadata {
+    struct Tag {
+        uint16_t number = 0;
+        std::vector<std::byte> values;
+    };
+
+    Shape image;                ///< The rows and columns that the rest refers to.
+    bool planar = false;        ///< Whether bands are the first axis of one page.
+    std::vector<Tag> geo_tags;  ///< GeoTIFF's, and GDAL's value for "no data".
+};
+
+struct FileDescription {
+    std::string format;  ///< "npy", "npz", "TIFF", "BigTIFF", "PNG" or "raw".
+    std::string compression;
+    std::optional<FileInfo> array;  ///< Nothing for an archive of several arrays.
+    std::vector<std::string> keys;  ///< Of an archive that is named without a key.
+    bool georeferenced = false;
+};
+
+/// These read only headers, and need no device.
+FileDescription describe(const std::filesystem::path& path);
+Metadata read_metadata(const std::filesystem::path& path);
 
 /// What a file holds. Reads only its header, and needs no device.
 FileInfo inspect(const std::filesystem::path& path);
@@ -47,7 +75,8 @@ Array load(const Device& device, const std::filesystem::path& path, const Progre
 void load_into(Array& array, const std::filesystem::path& path, const Progress& progress = {});
 
 /// The file appears whole or not at all. One that exists keeps its permissions; a symbolic link is followed.
-void save(const Array& array, const std::filesystem::path& path, const Progress& progress = {});
+void save(const Array& array, const std::filesystem::path& path, const Progress& progress = {},
+          const Metadata& metadata = {});
 
 /// A save that starts before the call that computes the array. If that call streams and the format is .npy,
 /// it writes its result straight into the file. Nothing appears unless commit() returns.
@@ -55,7 +84,7 @@ class PendingSave {
 public:
     /// Throws what save() would about the path, the format or the array's form, and IoError if the disk is
     /// too small for a .npy file.
-    PendingSave(const Array& array, const std::filesystem::path& path);
+    PendingSave(const Array& array, const std::filesystem::path& path, const Metadata& metadata = {});
     PendingSave(PendingSave&& other) noexcept;
     PendingSave& operator=(PendingSave&& other) noexcept;
     ~PendingSave();
@@ -76,6 +105,20 @@ Array lazy_zeros(const Device& device, const Shape& shape, const Type& type,
 
 /// Throws what save() would about the path, the format or the array's form, and leaves nothing behind.
 void check_output(const std::filesystem::path& path, const FileInfo& array);
+
+struct ConvertOptions {
+    std::optional<Type> type;  ///< The input's own, if not given. Values must fit, as for load().
+    Progress progress;
+};
+
+struct ConvertReport {
+    FileInfo array;
+    std::string note;  ///< Says that values were rounded, or is empty.
+};
+
+/// Copies an array and its metadata to a file of any format, which may replace the input. Needs no device.
+ConvertReport convert_file(const std::filesystem::path& from, const std::filesystem::path& to,
+                           const ConvertOptions& options = {});
 
 /// Removes the temporary files of the saves in progress. For a signal handler that ends the process.
 void remove_unfinished_files() noexcept;

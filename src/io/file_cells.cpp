@@ -25,21 +25,7 @@ public:
 }  // namespace
 
 Array lazy_zeros(const Device& device, const Shape& shape, const Type& type, Storage storage) {
-    runtime::Context& context = device.context();
-    const std::scoped_lock lock(context.mutex);
-    const Form form = context.new_form(shape, type, storage);
-    Array array = runtime::make_array(device, shape, Pages(context, {}, form, Pages::Contents::any),
-                                      std::make_shared<ZeroStore>());
-    ArrayState& state = array.state();
-    try {
-        context.memory.expect_room(state.device_bytes());
-        state.pages = Pages(context, choose_paging(fold(shape), form.needs(), context.limits()), form,
-                            Pages::Contents::zeros);
-    } catch (const OutOfMemory&) {
-        return array;
-    }
-    state.store.reset();
-    return array;
+    return runtime::make_zeros(device, shape, type, storage, [] { return std::make_shared<ZeroStore>(); });
 }
 
 namespace io {

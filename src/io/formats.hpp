@@ -9,6 +9,7 @@
 namespace widegrid::io {
 
 std::unique_ptr<Source> open_source(const std::filesystem::path& path);
-std::unique_ptr<Sink> open_sink(const std::filesystem::path& path, const FileInfo& array);
+std::unique_ptr<Sink> open_sink(const std::filesystem::path& path, const FileInfo& array,
+                                const Metadata& metadata = {});
 
 }  // namespace widegrid::io

@@ -114,8 +114,8 @@ void load_into(Array& array, const fs::path& path, const Progress& progress) {
     copy_in(*io::open_source(path), path, array, progress);
 }
 
-void save(const Array& array, const fs::path& path, const Progress& progress) {
-    const auto sink = io::open_sink(path, {array.shape(), array.type()});
+void save(const Array& array, const fs::path& path, const Progress& progress, const Metadata& metadata) {
+    const auto sink = io::open_sink(path, {array.shape(), array.type()}, metadata);
     copy_out(array, *sink, progress);
     sink->finish();
 }
@@ -126,8 +126,8 @@ struct PendingSave::State {
     std::optional<io::Destination> destination;
 };
 
-PendingSave::PendingSave(const Array& array, const fs::path& path)
-    : state_(new State{array, io::open_sink(path, {array.shape(), array.type()})}) {
+PendingSave::PendingSave(const Array& array, const fs::path& path, const Metadata& metadata)
+    : state_(new State{array, io::open_sink(path, {array.shape(), array.type()}, metadata)}) {
     if (const auto cells = state_->sink->reserve_cells())
         state_->destination.emplace(array, *cells, path.string());
 }

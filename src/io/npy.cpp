@@ -92,16 +92,18 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> read_npy(std::unique_ptr<Bytes> bytes, const std::string& name) {
-    NpyHeader header;
+NpyHeader read_npy_layout(Bytes& bytes, const std::string& name) {
     try {
-        header = read_npy_header(*bytes);
+        return read_npy_header(bytes);
     } catch (const BadFile&) {
         throw;
     } catch (const InputError& error) {
         throw BadFile(name, error.what());
     }
-    return std::make_unique<NpySource>(std::move(bytes), std::move(header));
+}
+
+std::unique_ptr<Source> read_cells(std::unique_ptr<Bytes> bytes, NpyHeader layout) {
+    return std::make_unique<NpySource>(std::move(bytes), std::move(layout));
 }
 
 std::unique_ptr<Sink> write_npy(const std::filesystem::path& path, const FileInfo& array) {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/npy.hpp"
 #include "layout/suggest.hpp"
 #include "layout/text.hpp"
 #include "widegrid/error.hpp"
@@ -34,6 +35,7 @@ using Archive = std::unique_ptr<zip_t, CloseZip>;
 }
 
 Archive open_archive(const fs::path& path) {
+    if (regular_file_size(path) == 0) throw BadFile(path, "it is empty");
     int code = 0;
     Archive archive(zip_open(path.c_str(), ZIP_RDONLY, &code));
     if (archive) return archive;
@@ -43,21 +45,35 @@ Archive open_archive(const fs::path& path) {
     throw_zip_error(path, &error);
 }
 
-uint64_t find_entry(zip_t* archive, const fs::path& path, const std::optional<std::string>& key) {
-    constexpr std::string_view extension = ".npy";
+struct Listing {
     std::vector<std::string> keys;
-    uint64_t last = 0;
+    std::vector<uint64_t> indices;
+    bool compressed = false;
+};
+
+Listing list_entries(zip_t* archive, const fs::path& path) {
+    constexpr std::string_view extension = ".npy";
+    Listing listing;
     const auto count = static_cast<uint64_t>(zip_get_num_entries(archive, 0));
     for (uint64_t index = 0; index < count; ++index) {
-        const char* found = zip_get_name(archive, index, 0);
-        const std::string name = found == nullptr ? "" : found;
+        zip_stat_t status{};
+        if (zip_stat_index(archive, index, 0, &status) != 0) throw_zip_error(path, zip_get_error(archive));
+        const std::string name = status.name == nullptr ? "" : status.name;
         if (!lower_case(name).ends_with(extension)) continue;
-        keys.push_back(name.substr(0, name.size() - extension.size()));
-        if (key == keys.back() || key == name) return index;
-        last = index;
+        listing.keys.push_back(name.substr(0, name.size() - extension.size()));
+        listing.indices.push_back(index);
+        listing.compressed |= status.comp_method != ZIP_CM_STORE;
     }
-    if (keys.empty()) throw BadFile(path, "the archive holds no .npy files");
-    if (!key && keys.size() == 1) return last;
+    if (listing.keys.empty()) throw BadFile(path, "the archive holds no .npy files");
+    return listing;
+}
+
+uint64_t find_entry(zip_t* archive, const fs::path& path, const std::optional<std::string>& key) {
+    const auto [keys, indices, compressed] = list_entries(archive, path);
+    if (!key && keys.size() == 1) return indices.front();
+    for (size_t i = 0; i < keys.size(); ++i) {
+        if (key == keys[i] || key == zip_get_name(archive, indices[i], 0)) return indices[i];
+    }
     constexpr size_t most_shown = 50;
     const std::string listed =
         fmt::format("{}{}", fmt::join(std::span(keys).first(std::min(keys.size(), most_shown)), ", "),
@@ -72,17 +88,16 @@ uint64_t find_entry(zip_t* archive, const fs::path& path, const std::optional<st
 
 class Entry final : public Bytes {
 public:
-    Entry(const fs::path& path, const std::optional<std::string>& key) : path_(path) {
-        const uint64_t archive_size = regular_file_size(path);
-        if (archive_size == 0) throw BadFile(path, "it is empty");
-        archive_ = open_archive(path);
+    Entry(const fs::path& path, const std::optional<std::string>& key)
+        : path_(path), archive_(open_archive(path)) {
         if (zip_stat_index(archive_.get(), find_entry(archive_.get(), path, key), 0, &status_) != 0) {
             throw_zip_error(path, zip_get_error(archive_.get()));
         }
-        check_claim(archive_size);
+        check_claim(regular_file_size(path));
         rewind();
     }
 
+    [[nodiscard]] bool compressed() const { return status_.comp_method != ZIP_CM_STORE; }
     [[nodiscard]] uint64_t size() const override { return status_.size; }
 
     void read(uint64_t offset, std::span<std::byte> to) override {
@@ -96,7 +111,6 @@ public:
 
 private:
     void check_claim(uint64_t archive_size) const {
-        constexpr uint64_t best_deflate_ratio = 1032;
         if (status_.encryption_method != ZIP_EM_NONE) throw BadFile(path_, "the archive is encrypted");
         if (status_.comp_method != ZIP_CM_STORE && status_.comp_method != ZIP_CM_DEFLATE) {
             throw BadFile(path_, "the archive uses a compression other than deflate");
@@ -163,8 +177,16 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Bytes> open_npz_entry(const fs::path& path, const std::optional<std::string>& key) {
-    return std::make_unique<Entry>(path, key);
+Stored open_npz(const fs::path& path, const std::optional<std::string>& key) {
+    auto entry = std::make_unique<Entry>(path, key);
+    NpyHeader layout = read_npy_layout(*entry, path.string() + (key ? ":" + *key : ""));
+    const bool compressed = entry->compressed();
+    return {std::move(entry), std::move(layout), "npz", compressed ? "deflate" : "none"};
+}
+
+FileDescription describe_npz(const fs::path& path) {
+    const Listing listing = list_entries(open_archive(path).get(), path);
+    return {.format = "npz", .compression = listing.compressed ? "deflate" : "none", .keys = listing.keys};
 }
 
 }  // namespace widegrid::io

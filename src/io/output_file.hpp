@@ -21,6 +21,8 @@ public:
     /// Extends the file by `bytes`, and says where they start. append() goes on from there too. Throws
     /// IoError if the disk has too little room for them.
     FilePlace reserve(uint64_t bytes);
+    /// For a library that seeks and reads back as it writes. Not to be mixed with append().
+    [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
     /// Returns once the bytes are on the disk, under the final name.
     void commit();
 

@@ -135,7 +135,7 @@ def test_other_files_are_refused_by_cause(widegrid, plate):
     causes = {
         "cut.npy": "truncated",
         "pickle.npy": "a Python pickle",
-        "table.csv": "must end in .npy or .npz",
+        "table.csv": "must end in .npy, .npz, .tif",
         "folder.npy": "Is a directory",
         "pipe.npy": "a pipe",
         "objects.npy": "pickled Python objects",

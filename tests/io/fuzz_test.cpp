@@ -49,7 +49,8 @@ TEST(Fuzz, AMutatedNpyHeaderIsReadOrRefused) {
         if (seed % 16 == 1) file.resize(seed / 16 % file.size());
         SCOPED_TRACE(file);
         try {
-            const auto source = read_npy(std::make_unique<Text>(file), "a.npy");
+            Text text(file);
+            const auto source = read_cells(std::make_unique<Text>(file), read_npy_layout(text, "a.npy"));
             const FileInfo info = source->info();
             const uint64_t bytes = cell_count(info.shape) * info.type.size();
             ASSERT_LE(bytes, 2 * file.size());
