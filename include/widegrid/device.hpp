@@ -47,8 +47,8 @@ struct DeviceOptions {
     LimitSet limits = LimitSet::native;
     std::map<std::string, uint64_t> limit;  ///< Single limits to lower, by their WebGPU names.
     Storage storage = Storage::automatic;
-    /// The most device memory to use; larger jobs stream. 0: all of a discrete GPU's, or half of the host's
-    /// on a device that shares it.
+    /// The most device memory to use; larger jobs stream. 0: most of what a discrete GPU has free, or half of
+    /// the host's memory on a device that shares it.
     uint64_t memory = 0;
     /// The most host memory for arrays that do not fit the device; the rest go to disk. Unset: half of what
     /// the device leaves.

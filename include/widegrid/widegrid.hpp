@@ -3,6 +3,7 @@
 
 #include "widegrid/array.hpp"
 #include "widegrid/check.hpp"
+#include "widegrid/checkpoint.hpp"
 #include "widegrid/device.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/io.hpp"

@@ -28,7 +28,8 @@ std::vector<Binding> one_binding_each(const Job& job, const Pass& pass) {
     std::vector<Binding> bindings;
     for (uint32_t grid = 0; grid < grids; ++grid) {
         const Form& form = job.grids[grid].form;
-        const bool apart = halo[grid] || looked_up[grid] || (loaded[grid] && !form.read_write);
+        const bool apart =
+            halo[grid] || looked_up[grid] || (loaded[grid] && (!form.read_write || pass.schedule.sweeps > 1));
         if (loaded[grid] && (!written[grid] || apart)) {
             bindings.push_back(
                 {.format = form.format, .ports = {{.grid = grid, .reads = true, .halo = halo[grid]}}});

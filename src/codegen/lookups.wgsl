@@ -40,6 +40,9 @@ fn wg_claim(sweep: u32) -> bool {
     return wg_sweep == wg_frame.sweep;
 }
 
+// Whether a read has given zeros in place of a cell.
+var<private> wg_missed: bool;
+
 // The invocation's next entry in the log of reads, and the end of its entries.
 var<private> wg_log_range: vec2<u32>;
 

@@ -35,7 +35,8 @@ void check_ranges(const Job& job, const Schedule& schedule) {
     }
     require(schedule.sweeps == 1 || (job.swept_table() != nullptr && schedule.sweeps > 1 &&
                                      schedule.sweeps <= job.swept_table()->slots),
-            "sweeps need one phase without accums, and a table with a page for each");
+            "sweeps need one phase with no accum or loop of unknown length, and an unchanging table on the "
+            "device with a page for each");
     require(schedule.sweeps == 1 || (schedule.exchange == Exchange::memory && schedule.steps == 1 &&
                                      schedule.width == 1 && schedule.height == 1),
             "sweeps take one cell and one step at a time");

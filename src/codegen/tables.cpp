@@ -100,10 +100,10 @@ void emit_logged_read(const Job& job, const Table& table, const Place& place, co
     const std::string cell = site.cell_index(place, out);
     out.line("let flag = table.first_flag + table.first_page + page;");
     out.line("let entry = wg_log_range.x;");
-    out.line("if (entry >= wg_log_range.y) {{ wg_log[0] = 1u; return {}(); }}", type);
+    out.line("if (entry >= wg_log_range.y) {{ wg_log[0] = 1u; wg_missed = true; return {}(); }}", type);
     out.line("wg_log_range.x += {}u;", job.log_entry_words());
     out.open(fmt::format("if (wg_log[entry] != flag || wg_log[entry + 1u] != {})", cell));
-    out.line("if (page != 0u) {{ wg_log[flag] = 1u; return {}(); }}", type);
+    out.line("if (page != 0u) {{ wg_log[flag] = 1u; wg_missed = true; return {}(); }}", type);
     out.line("wg_log[entry] = flag;");
     out.line("wg_log[entry + 1u] = {};", cell);
     Cell logged;

@@ -23,6 +23,7 @@ void check_fusable(const Job& job, const Pass& pass) {
     };
     require(job.rank >= 1 && job.rank <= 3, "an exchange needs rank 1 to 3");
     // Overlaps and warm-up rows hold arbitrary values.
+    require(!job.logs(pass.phases), "a table is not on the device");
     require(!job.needs_real_cells(pass.phases), "the kernel has an accum or a loop of unknown length");
     require(!job.is_entangled(), "the kernel changes a table");
     require(std::ranges::count(job.written(pass.phases), true) > 0, "the kernel stores nothing");

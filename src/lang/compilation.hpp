@@ -42,6 +42,7 @@ public:
     const std::vector<TypedConstant>& globals;  ///< A constant's value, or the type that is declared.
     Types types;
     Features available;
+    bool reads_may_miss = false;
     Features native;  ///< The 64-bit types that are not held as vec2<u32>.
 
     std::optional<uint32_t> rank;

@@ -77,6 +77,15 @@ void Lowering::emit_loop(const Stmt& stmt) {
     const uint32_t returns_before = returns_;
     emit("loop {");
     lines_.back().unbounded = true;
+    if (shared_.reads_may_miss) {
+        // A break could leave the function without a return, and `continuing` allows no return.
+        const bool continuing = std::ranges::any_of(labels_, &Label::in_continuing);
+        emit("if (wg_missed) {");
+        emit(continuing                ? "break;"
+             : result_.type != nullptr ? fmt::format("return {}();", shared_.spell(result_.type))
+                                       : "return;");
+        emit("}");
+    }
     const size_t end = open_label(Label::Kind::loop_end, true);
     if (stmt.value) break_if(unary(Op::logical_not, condition(*stmt.value), stmt.span));
     turn_body(stmt, true);

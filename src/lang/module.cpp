@@ -84,6 +84,7 @@ Program Module::specialise(const Specialisation& request) const {
         compilation.available.int64 = request.features.int64 || request.features.float64;
         compilation.native = native;
         compilation.rank = request.rank;
+        compilation.reads_may_miss = request.reads_may_miss;
         compilation.guesses = guesses;
         try {
             return parsed_->lower(request, compilation);

@@ -23,6 +23,9 @@ struct Specialisation {
     Features features;
     /// Of tables and accums, from 1 to 4. Missing: whichever the kernel's text suits.
     std::map<std::string, uint32_t> ranks;
+    /// Whether table reads may miss and give zeros, on which a loop might never end. Loops then give up once
+    /// the generator's `wg_missed` is set.
+    bool reads_may_miss = false;
 };
 
 /// A parsed kernel file. Immutable, and cheap to copy.

@@ -63,21 +63,10 @@ void in_slabs(const Box& box, const Type& type, const HostLayout& host, std::spa
 
 }  // namespace
 
-Array::Array(const Device& device, const Shape& shape, const Type& type, Storage storage) {
-    runtime::Context& context = device.context();
-    const std::scoped_lock lock(context.mutex);
-    const Form form = context.new_form(shape, type, storage);
-    const Paging paging = choose_paging(fold(shape), form.needs(), context.limits());
-    const uint64_t bytes = describe(shape, form, paging, context.limits()).device_bytes;
-    try {
-        context.memory.expect_room(bytes);
-        *this = runtime::make_array(device, shape, Pages(context, paging, form, Pages::Contents::zeros));
-    } catch (const OutOfMemory&) {
-        *this = runtime::make_array(
-            device, shape, Pages(context, {}, form, Pages::Contents::any),
-            context.host.allocate(cell_count(shape) * type.size(), Pages::Contents::zeros));
-    }
-}
+Array::Array(const Device& device, const Shape& shape, const Type& type, Storage storage)
+    : Array(runtime::make_zeros(device, shape, type, storage, [&] {
+          return device.context().host.allocate(cell_count(shape) * type.size(), Pages::Contents::zeros);
+      })) {}
 
 const Device& Array::device() const {
     return state_->device;

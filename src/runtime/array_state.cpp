@@ -76,6 +76,21 @@ void ArrayState::return_home(bool changed) {
     }
 }
 
+Array make_zeros(const Device& device, const Shape& shape, const Type& type, Storage storage,
+                 const std::function<std::shared_ptr<Store>()>& elsewhere) {
+    Context& context = device.context();
+    const std::scoped_lock lock(context.mutex);
+    const Form form = context.new_form(shape, type, storage);
+    const Paging paging = choose_paging(fold(shape), form.needs(), context.limits());
+    const uint64_t bytes = describe(shape, form, paging, context.limits()).device_bytes;
+    try {
+        context.memory.expect_room(bytes);
+        return make_array(device, shape, Pages(context, paging, form, Pages::Contents::zeros));
+    } catch (const OutOfMemory&) {
+        return make_array(device, shape, Pages(context, {}, form, Pages::Contents::any), elsewhere());
+    }
+}
+
 Array make_array(const Device& device, const Shape& shape, Pages pages, std::shared_ptr<Store> store) {
     if (shape.size() > max_rank)
         throw InputError(fmt::format("an array has at most {} axes, not {}", max_rank, shape.size()));

@@ -1,6 +1,7 @@
 // Where an array's cells are, and their moves between the device and the host.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -42,6 +43,10 @@ struct ArrayState {
     void thaw();
     void return_home(bool changed);
 };
+
+/// Zeros on the device if it has room, else in the store that `elsewhere` gives.
+Array make_zeros(const Device& device, const Shape& shape, const Type& type, Storage storage,
+                 const std::function<std::shared_ptr<Store>()>& elsewhere);
 
 /// `store` is set if the pages are none.
 Array make_array(const Device& device, const Shape& shape, Pages pages,

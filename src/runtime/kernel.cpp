@@ -29,12 +29,6 @@ void check_sizes(const codegen::Job& job, const Call& call) {
             fmt::format("index() and shape() are 32-bit, and an axis of {} is 2^32 or longer; use index64()",
                         format_shape(call.shape)));
     }
-    for (const codegen::Table& table : job.tables) {
-        // Until its pages have come, such a table reads as zeros, on which the loop might never end.
-        if (!table.streamed || table.accum || !job.any(job.all(), &lang::Phase::unbounded)) continue;
-        throw OutOfMemory(fmt::format(
-            "the table '{}' must fit the device, since the kernel has a loop of unknown length", table.name));
-    }
     for (uint32_t i = 0; i < job.uses.size() && !call.arrays.empty(); ++i) {
         const codegen::Use& use = job.uses[i];
         if (!use.shape_word || fits_32_bits(call.arrays[use.grid].shape()) || !job.asks_shape_of(i)) continue;
@@ -92,6 +86,8 @@ public:
                 if (parameters[i].table || parameters[i].accum)
                     request.ranks[parameters[i].name] = call.signature.bindings[i].rank;
             }
+            request.reads_may_miss = std::ranges::any_of(
+                placed.tables, [](const codegen::Table& table) { return table.streamed && !table.accum; });
             codegen::Job job = job_of(std::move(placed), parameters, call, module.specialise(request));
             if (schedulers_.size() >= max_schedulers) schedulers_.clear();
             found = schedulers_.try_emplace(call.signature, device.context(), module, std::move(job)).first;

@@ -27,6 +27,7 @@ public:
 
     [[nodiscard]] const Paging& paging() const { return paging_; }
     [[nodiscard]] const Form& form() const { return *form_; }
+    [[nodiscard]] const std::shared_ptr<const Form>& shared_form() const { return form_; }
     [[nodiscard]] uint64_t per_buffer() const { return packing_.per_buffer; }
     [[nodiscard]] bool borrowed() const { return !resources_.empty() && resources_.front()->borrowed(); }
     /// Whether every page starts where a binding may. Only those in a caller's buffer may not.

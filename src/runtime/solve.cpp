@@ -57,7 +57,11 @@ RunReport solve(const std::vector<Parameter>& parameters, Call& call, const RunO
         const RunReport report = run(part);
         if (steps > 1 || total.steps == 0) total.schedule = report.schedule;
         total.pages = report.pages;
+        const Traffic before = total.traffic;
         if (steps > 1 || total.steps == 0) total.traffic = report.traffic;
+        total.traffic.visits = before.visits + report.traffic.visits;
+        total.traffic.bytes_up = before.bytes_up + report.traffic.bytes_up;
+        total.traffic.bytes_down = before.bytes_down + report.traffic.bytes_down;
         total.passes += report.passes;
         total.steps += steps;
     };

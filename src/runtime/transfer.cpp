@@ -31,7 +31,7 @@ void Transfer::add(Direction direction, const Pages& pages, const Region& region
         for_each_block(part, contiguous_block(padded_size, most), [&](const Region& block) {
             View staged = View::compact(form.planes, block, padded ? view.room[2] : block.size()[2]);
             staged.staging = true;
-            parcels_.push_back({direction, &form, view, staged, host});
+            parcels_.push_back({direction, pages.shared_form(), view, staged, host});
         });
     });
 }

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <deque>
-#include <span>
+#include <memory>
 
 #include "runtime/context.hpp"
 #include "runtime/pages.hpp"
@@ -19,8 +19,8 @@ struct HostCells {
     int64_t start = 0;
 };
 
-/// A queue of copies, which can be fed to the device bit by bit between other work. They run in order. The
-/// pages and stores must outlive it.
+/// A queue of copies, which can be fed to the device bit by bit between other work. They run in order. Pages
+/// must last until their parcels are sent, and stores until they have arrived.
 class Transfer {
 public:
     enum class Direction : uint8_t { up, down };
@@ -28,7 +28,7 @@ public:
     /// One trip through a staging buffer.
     struct Parcel {
         Direction direction;
-        const Form* form;
+        std::shared_ptr<const Form> form;  ///< A download may arrive after its pages are gone.
         View page;
         View staged;
         HostCells host;

@@ -99,14 +99,19 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& each) { return each.param.name; });
 
 // Pages that have not come yet read as zeros, on which this loop would never end.
-TEST(TableOffTheDevice, IsRefusedBesideALoopOfUnknownLength) {
+TEST(TableOffTheDevice, EndsLoopsThatZerosWouldKeepGoing) {
     const Device device = shared_device(budgeted(64));
-    const Array t = Array::from(device, {30000}, std::vector<uint32_t>(30000, 1));
-    const Array u = Array::from(device, {2}, std::vector{1U, 2U});
-    const Kernel kernel(device, "@kernel fn f(t: table<u32>, u: inout<u32>) { while u < 9u { u += t[u]; } }");
-    EXPECT_THAT(([&] { kernel({{"t", t}, {"u", u}}); }),
-                testing::ThrowsMessage<OutOfMemory>(testing::HasSubstr("'t'")));
-    EXPECT_EQ(u.read<uint32_t>(), (std::vector{1U, 2U}));
+    const Array t = Array::from(device, {30000}, std::vector<uint32_t>(30000, 3));
+    for (const char* source :
+         {"@kernel fn f(t: table<u32>, u: inout<u32>) { while u < 9u { u += t[u * 3000u]; } }",
+          "fn walk(t: table<u32>, start: u32) -> u32 { var u = start; loop { if u >= 9u { return u; } u += "
+          "t[u * 3000u]; } }"
+          "@kernel fn f(t: table<u32>, u: inout<u32>) { u = walk(t, u); }"}) {
+        const Array u = Array::from(device, {2}, std::vector{1U, 2U});
+        Kernel(device, source)({{"t", t}, {"u", u}});
+        EXPECT_EQ(u.read<uint32_t>(), (std::vector{10U, 11U})) << source;
+        EXPECT_NE(t.plan().residence, Residence::device);
+    }
 }
 
 }  // namespace
