@@ -33,7 +33,8 @@ uint64_t parse_bytes(std::string_view text);
 /// "128 MiB", "5.96 GiB".
 std::string format_bytes(uint64_t bytes);
 
-/// Cuts a shape into boxes of at most `max_cells` that follow one another in memory, and visits them in order.
+/// Cuts a shape into boxes of at most `max_cells` that follow one another in memory, and visits them in
+/// order.
 void for_each_slab(const Shape& shape, uint64_t max_cells, const std::function<void(const Box&)>& visit);
 
 }  // namespace widegrid
