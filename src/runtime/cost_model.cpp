@@ -109,6 +109,7 @@ public:
         for (const Schedule& tile : fused_tiles(job, grid_, subgroup_size(context_), context_.limits())) {
             std::optional<Candidate> best;
             for (const uint32_t count : {2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 24, 32}) {
+                if (count == 7 && steps_ != 7) continue;  // It takes the overlap of 8.
                 auto candidate = count <= steps_ ? assess(with_steps(job, tile, count)) : std::nullopt;
                 if (!candidate) break;
                 if (steps_ < many_steps && steps_ % count != 0) {

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
-#include <map>
+#include <list>
 
 namespace widegrid::test {
 namespace {
@@ -74,9 +75,9 @@ DeviceOptions texture_limits(Random& random, Squeeze squeeze) {
 /// Releases the devices before main returns, while their driver is still loaded.
 class SharedDevices : public testing::Environment {
 public:
-    void TearDown() override { by_limits.clear(); }
+    void TearDown() override { devices.clear(); }
 
-    std::map<std::string, Device> by_limits;
+    std::list<std::pair<std::string, Device>> devices;  // By their limits, the latest used first.
 };
 
 auto* const shared = static_cast<SharedDevices*>(testing::AddGlobalTestEnvironment(new SharedDevices));
@@ -96,8 +97,15 @@ Device fresh_device(const DeviceOptions& options) {
 
 Device shared_device(const DeviceOptions& options) {
     const std::string key = describe(options);
-    if (!shared->by_limits.contains(key)) shared->by_limits.emplace(key, fresh_device(options));
-    return shared->by_limits.at(key);
+    auto& devices = shared->devices;
+    auto found = std::ranges::find(devices, key, &std::pair<std::string, Device>::first);
+    if (found == devices.end()) found = devices.emplace(devices.end(), key, fresh_device(options));
+    devices.splice(devices.begin(), devices, found);
+    // A GPU's driver refuses to open more than a few dozen devices, across all processes.
+    constexpr size_t most_on_a_gpu = 4;
+    if (found->second.adapter().kind != AdapterKind::cpu && devices.size() > most_on_a_gpu)
+        devices.pop_back();
+    return found->second;
 }
 
 DeviceOptions paged(uint64_t binding, LimitSet limits) {
