@@ -1,6 +1,7 @@
 #include "runtime/budgets.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -23,12 +24,20 @@ uint64_t discrete_budget(const AdapterInfo& adapter) {
     return std::max(gpu::free_memory(adapter).value_or(small_card) / 10 * 9, least);
 }
 
+// Lavapipe crashes when it is refused memory, so every limit that can be known counts.
 uint64_t host_bytes() {
-    const uint64_t physical =
-        static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-    uint64_t container = 0;
-    std::ifstream("/sys/fs/cgroup/memory.max") >> container;
-    return container > 0 ? std::min(physical, container) : physical;
+    const auto page = static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+    uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * page;
+    if (uint64_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container)
+        bytes = std::min(bytes, container);
+    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
+        // Threads that start later reserve address space too, so only half of what is left counts.
+        uint64_t mapped = 0;
+        std::ifstream("/proc/self/statm") >> mapped;
+        bytes = std::min<uint64_t>(bytes,
+                                   (space.rlim_cur - std::min<uint64_t>(space.rlim_cur, mapped * page)) / 2);
+    }
+    return std::max(bytes, 2 * least_budget);
 }
 
 }  // namespace

@@ -227,3 +227,19 @@ def test_two_processes_share_the_tuning_cache(tuned):
     assert_array_equal(np.load("a.npy"), expected)
     assert_array_equal(np.load("b.npy"), expected)
     assert all(json.loads(path.read_bytes()) for path in cache_files())
+
+
+def test_a_job_larger_than_the_address_space_streams(widegrid):
+    rows, columns = 8000, 16000
+    kernel = widegrid.kernel("@kernel fn f(u: inout<u32>) { u = u[-1, 0] + index().x + index().y; }")
+    limit = ["prlimit", f"--as={1500 * 2**20}", "widegrid"]
+    devices = subprocess.run([*limit, "devices", "--json"], capture_output=True, check=False)
+    if devices.returncode != 0:
+        pytest.skip("the driver or a sanitizer cannot start in this address space")
+    arguments = ["run", kernel, f"--shape={rows}x{columns}", "--steps=2", "--scratch=.", "-o", "u.npy"]
+    done = subprocess.run([*limit, *arguments, "--json"], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["traffic"]["visits"] > 0
+    row = np.arange(rows, dtype=np.uint32)[:, None]
+    column = np.arange(0, columns, 97, dtype=np.uint32)
+    assert_array_equal(np.load("u.npy", mmap_mode="r")[:, ::97], np.maximum(row, 1) - 1 + row + 2 * column)
