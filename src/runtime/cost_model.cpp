@@ -17,6 +17,7 @@ constexpr double instructions_per_second = 3.3e13;
 constexpr double instructions_per_operation = 0.75;  // Some pairs fuse into one multiply-add.
 constexpr double turn_instructions = 20;
 constexpr double barrier_penalty = 1.2;
+constexpr double cpu_barrier_penalty = 8;
 constexpr double narrow_penalty = 1.1;  // For fewer than four cells an invocation.
 constexpr double texture_penalty =
     1.7;  // For the traffic of a pass that stores one row of a texture at a time.
@@ -67,7 +68,10 @@ double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind ki
     const double alone =
         turns * std::max(turn * lone_instruction_seconds, load_seconds / std::max(schedule.prefetch, 1U));
     return std::max(busy * (schedule.width < 4 ? narrow_penalty : 1), alone) *
-           register_penalty(outline, schedule, kind) * (outline.workgroup_bytes > 0 ? barrier_penalty : 1);
+           register_penalty(outline, schedule, kind) *
+           (outline.workgroup_bytes == 0 ? 1
+            : kind == AdapterKind::cpu   ? cpu_barrier_penalty
+                                         : barrier_penalty);
 }
 
 double step_seconds(const Round& round, const Paging& paging, uint64_t steps, AdapterKind kind) {
@@ -82,6 +86,17 @@ double step_seconds(const Round& round, const Paging& paging, uint64_t steps, Ad
             dispatch_seconds * static_cast<double>((3 * paging.pages()) - 2);  // With two halos a seam.
     }
     return seconds / fused;
+}
+
+// A fused shader takes longer to compile, so it must save something noticeable. On a CPU, barriers save
+// nothing.
+bool is_worth_compiling(const Candidate& fused, double direct_step, const Extent& grid, uint64_t steps,
+                        AdapterKind kind) {
+    if (kind != AdapterKind::cpu)
+        return (direct_step - fused.seconds) * static_cast<double>(steps) > 10 * dispatch_seconds;
+    constexpr double cpu_cell_steps = 3e7;
+    return fused.schedule.exchange == Exchange::subgroup &&
+           static_cast<double>(volume(grid)) * static_cast<double>(steps) > cpu_cell_steps;
 }
 
 class Ranking {
@@ -167,10 +182,8 @@ std::vector<Candidate> rank_schedules(Passes& passes, const Extent& grid, uint64
     std::vector<Candidate> ranked = ranking.direct();
     const double direct_step = ranked.front().seconds;
     const std::vector<Candidate> fused = ranking.fused(direct_step);
-    // A fused shader takes longer to compile, so it must save something noticeable. On a CPU it rarely does.
-    const bool worth_it =
-        !fused.empty() && passes.context().device.adapter().kind != AdapterKind::cpu &&
-        (direct_step - fused.front().seconds) * static_cast<double>(steps) > 10 * dispatch_seconds;
+    const bool worth_it = !fused.empty() && is_worth_compiling(fused.front(), direct_step, grid, steps,
+                                                               passes.context().device.adapter().kind);
     ranked.insert(worth_it ? ranked.begin() : ranked.end(), fused.begin(), fused.end());
     return ranked;
 }

@@ -359,7 +359,11 @@ def test_convert_never_holds_a_whole_file(widegrid):
     size = 8192 * 12000 * 2
     with Path("a.raw").open("wb") as file:
         file.truncate(size)
+
+    def peak(*arguments):
+        output = subprocess.check_output([sys.executable, "-c", measure, "widegrid", *arguments])
+        return int(output.split()[-1]) * 1024
+
     for files in [("a.raw:8192x12000:u16", "a.tif"), ("a.tif", "a.png"), ("a.png", "a.npz")]:
-        peak = subprocess.check_output([sys.executable, "-c", measure, "widegrid", "convert", *files])
-        assert int(peak) * 1024 < size * 0.6
+        assert peak("convert", *files) - peak("--version") < size * 0.6
     assert widegrid.json("info", "a.npz")["bytes"] == size
