@@ -8,19 +8,14 @@ namespace {
 
 std::vector<Binding> one_binding_each(const Job& job, const Pass& pass) {
     const size_t grids = job.grids.size();
-    std::vector<bool> loaded(grids);
+    const std::vector<bool> loaded = job.loaded(pass.phases);
+    const std::vector<bool> written = job.written(pass.phases);
     std::vector<bool> halo(grids);
-    std::vector<bool> written(grids);
     std::vector<bool> looked_up(grids);
-    for (const lang::Phase& phase : job.phases(pass.phases)) {
-        for (const lang::Tap& tap : phase.taps) {
-            const uint32_t grid = job.grid_of(tap);
-            if (written[grid]) continue;
-            loaded[grid] = true;
-            // Fused tiles overlap, so they read one another's cells even at offset zero.
-            if (tap.offset != lang::Offset{} || pass.schedule.exchange != Exchange::memory) halo[grid] = true;
-        }
-        for (const uint32_t parameter : phase.writes) written[job.uses[parameter].grid] = true;
+    for (const lang::Tap& tap : job.loads(pass.phases)) {
+        // Fused tiles overlap, so they read one another's cells even at offset zero.
+        if (tap.offset != lang::Offset{} || pass.schedule.exchange != Exchange::memory)
+            halo[job.grid_of(tap)] = true;
     }
     for (const uint32_t table : job.tables_of(pass.phases)) {
         if (job.tables[table].array < grids) looked_up[job.tables[table].array] = true;

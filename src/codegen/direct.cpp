@@ -143,30 +143,19 @@ private:
         }
     }
 
-    // Calls `visit(tap)` for the taps that see memory, not an earlier phase's result.
-    template <class Visit>
-    void for_each_loaded(const Visit& visit) const {
-        for (uint32_t done = 0; done < pass_.phases.count; ++done) {
-            const std::vector<bool> written = job_.written({pass_.phases.first, done});
-            for (const lang::Tap& tap : job_.program->phases[pass_.phases.first + done].taps) {
-                if (!written[job_.grid_of(tap)]) visit(tap);
-            }
-        }
-    }
-
     // Boundaries branch, so all of them come before the first load, and all loads can be in flight at once.
     void load_everything(bool clear) {
-        for_each_loaded([&](const lang::Tap& tap) {
+        for (const lang::Tap& tap : job_.loads(pass_.phases)) {
             const Use& use = job_.uses[tap.parameter];
             for_each_cell([&](int32_t row, int32_t column) {
                 mapped(0, 0, tap.offset[0], use.modes[0]);
                 mapped(1, row, tap.offset[1], use.modes[1]);
                 if (!clear && tap.offset[2] != 0) mapped(2, column, tap.offset[2], use.modes[2]);
             });
-        });
-        for_each_loaded([&](const lang::Tap& tap) {
+        }
+        for (const lang::Tap& tap : job_.loads(pass_.phases)) {
             for_each_cell([&](int32_t row, int32_t column) { load(tap, row, column, clear); });
-        });
+        }
     }
 
     [[nodiscard]] Scalar scalar_of(const Slot& slot) const {
@@ -215,11 +204,11 @@ private:
     State run_steps(bool clear) {
         const std::vector<bool> written = job_.written(pass_.phases);
         State initial;
-        for_each_loaded([&](const lang::Tap& tap) {
+        for (const lang::Tap& tap : job_.loads(pass_.phases)) {
             for_each_cell([&](int32_t row, int32_t column) {
                 initial[{job_.grid_of(tap), tap.leaf, row, column}] = load(tap, row, column, clear);
             });
-        });
+        }
         State variables;
         for (uint32_t grid = 0; grid < written.size(); ++grid) {
             for (uint32_t leaf = 0; written[grid] && leaf < job_.grids[grid].form.type.leaves().size();

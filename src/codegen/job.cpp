@@ -69,6 +69,23 @@ std::optional<uint32_t> find_table(const std::vector<Table>& tables, uint32_t ar
     return static_cast<uint32_t>(found - tables.begin());
 }
 
+std::vector<lang::Tap> Job::loads(Phases range) const {
+    std::vector<lang::Tap> taps;
+    for (uint32_t done = 0; done < range.count; ++done) {
+        const std::vector<bool> earlier = written({range.first, done});
+        for (const lang::Tap& tap : program->phases[range.first + done].taps) {
+            if (!earlier[grid_of(tap)]) taps.push_back(tap);
+        }
+    }
+    return taps;
+}
+
+std::vector<bool> Job::loaded(Phases range) const {
+    std::vector<bool> result(grids.size());
+    for (const lang::Tap& tap : loads(range)) result[grid_of(tap)] = true;
+    return result;
+}
+
 bool Job::asks_shape_of(uint32_t parameter) const {
     const auto asks = [&](const lang::Piece& piece) {
         return piece.hole && piece.hole->kind == lang::Hole::Kind::table_shape &&

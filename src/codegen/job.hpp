@@ -87,6 +87,10 @@ struct Job {
     [[nodiscard]] std::array<bool, 3> periodic() const;
     /// By grid.
     [[nodiscard]] std::vector<bool> written(Phases range) const;
+    /// The taps that see memory, not the result of an earlier one of the phases.
+    [[nodiscard]] std::vector<lang::Tap> loads(Phases range) const;
+    /// The grids of those, by grid.
+    [[nodiscard]] std::vector<bool> loaded(Phases range) const;
     [[nodiscard]] bool asks_shape_of(uint32_t parameter) const;
     /// The tables and accums that the phases use, in order.
     [[nodiscard]] std::vector<uint32_t> tables_of(Phases range) const;

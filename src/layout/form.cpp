@@ -143,7 +143,7 @@ Plan describe(const Shape& shape, const Form& form, const Paging& paging, const 
         throw InputError(fmt::format("an array of {} {} is past the limit of 2^62 bytes", format_shape(shape),
                                      to_string(form.type)));
     }
-    plan.page_shape.assign(paging.core.end() - std::min<ptrdiff_t>(std::ssize(shape), 3), paging.core.end());
+    plan.page_shape = last_axes(paging.core, shape.size());
     plan.allocations = ceil_div(plan.pages, packing.per_buffer);
     plan.page_bytes = packing.page_bytes;
     plan.device_bytes = plan.pages * packing.page_bytes;

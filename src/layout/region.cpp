@@ -24,6 +24,10 @@ Extent fold(const Shape& shape) {
     return grid;
 }
 
+Shape last_axes(const Extent& extent, size_t rank) {
+    return {extent.end() - std::min<ptrdiff_t>(static_cast<ptrdiff_t>(rank), 3), extent.end()};
+}
+
 void for_each_region(const Shape& shape, const Box& box, const std::function<void(const Region&)>& visit) {
     if (cell_count(box.shape) == 0) return;
     const size_t rank = shape.size();

@@ -46,6 +46,8 @@ struct Region {
 Region intersect(const Region& a, const Region& b);
 
 Extent fold(const Shape& shape);
+/// The axes of a grid that an array of this rank has.
+Shape last_axes(const Extent& extent, size_t rank);
 
 /// Visits the regions of the grid that make up a box of the array, in row-major order.
 void for_each_region(const Shape& shape, const Box& box, const std::function<void(const Region&)>& visit);

@@ -90,12 +90,7 @@ Box Array::box() const {
 
 Plan Array::plan() const {
     const std::scoped_lock lock(device().context().mutex);
-    const Form& form = state_->pages.form();
-    if (!state_->store) return describe(shape(), form, state_->pages.paging(), device().limits());
-    Plan plan = describe(shape(), form, choose_paging(fold(shape()), form.needs(), device().limits()),
-                         device().limits());
-    plan.residence = state_->store->data() != nullptr ? Residence::host : Residence::disk;
-    return plan;
+    return state_->plan();
 }
 
 Array Array::clone() const {
@@ -103,8 +98,7 @@ Array Array::clone() const {
     const Pages& pages = state_->pages;
     runtime::Context& context = device().context();
     const auto on_host = [&] {
-        return runtime::make_array(device(), shape(), Pages(context, {}, pages.form(), Pages::Contents::any),
-                                   state_->snapshot());
+        return runtime::make_array(device(), shape(), Pages::none(context, pages.form()), state_->snapshot());
     };
     if (state_->store) return on_host();
     try {
@@ -127,7 +121,7 @@ void Array::move_to(Storage storage) {
     // The layout of a caller's buffer has no counterpart in textures, so such cells go by way of the host.
     if (form.planes != pages.form().planes || context.memory.room() < 2 * state_->device_bytes())
         state_->move_to_host();
-    pages = state_->store ? Pages(context, {}, form, Pages::Contents::any) : pages.copied(form);
+    pages = state_->store ? Pages::none(context, form) : pages.copied(form);
     state_->needs = {};
     context.queue.release();
 }

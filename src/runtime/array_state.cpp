@@ -23,14 +23,18 @@ void destroy(ArrayState* state) {
 
 }  // namespace
 
-uint64_t ArrayState::device_bytes() const {
-    const Limits& limits = device.limits();
-    const Paging paging = store ? choose_paging(fold(shape), pages.form().needs(), limits) : pages.paging();
-    return describe(shape, pages.form(), paging, limits).device_bytes;
+Paging ArrayState::paging() const {
+    return store ? choose_paging(fold(shape), pages.form().needs(), device.limits()) : pages.paging();
+}
+
+Plan ArrayState::plan() const {
+    Plan result = describe(shape, pages.form(), paging(), device.limits());
+    if (store) result.residence = store->data() != nullptr ? Residence::host : Residence::disk;
+    return result;
 }
 
 void ArrayState::replace_with(std::shared_ptr<Store> cells) {
-    pages = Pages(device.context(), {}, pages.form(), Pages::Contents::any);
+    pages = Pages::none(device.context(), pages.form());
     store = std::move(cells);
 }
 
@@ -52,8 +56,7 @@ void ArrayState::move_to_host() {
 void ArrayState::move_to_device() {
     if (!store) return;
     Context& context = device.context();
-    Pages moved(context, choose_paging(fold(shape), pages.form().needs(), context.limits()), pages.form(),
-                Pages::Contents::any);
+    Pages moved(context, paging(), pages.form(), Pages::Contents::any);
     transfer_all(context, Transfer::Direction::up, moved, *store);
     pages = std::move(moved);
     store.reset();
@@ -87,7 +90,7 @@ Array make_zeros(const Device& device, const Shape& shape, const Type& type, Sto
         context.memory.expect_room(bytes);
         return make_array(device, shape, Pages(context, paging, form, Pages::Contents::zeros));
     } catch (const OutOfMemory&) {
-        return make_array(device, shape, Pages(context, {}, form, Pages::Contents::any), elsewhere());
+        return make_array(device, shape, Pages::none(context, form), elsewhere());
     }
 }
 

@@ -30,8 +30,10 @@ struct ArrayState {
     bool handed_out = false;  ///< The caller has its pages' handles, so other arrays must not displace it.
 
     [[nodiscard]] uint64_t host_bytes() const { return cell_count(shape) * type.size(); }
-    /// What it takes on the device, or would.
-    [[nodiscard]] uint64_t device_bytes() const;
+    /// How it is cut on the device, or would be.
+    [[nodiscard]] Paging paging() const;
+    [[nodiscard]] Plan plan() const;
+    [[nodiscard]] uint64_t device_bytes() const { return plan().device_bytes; }
 
     /// Gives up the pages for cells that are already in `cells`.
     void replace_with(std::shared_ptr<Store> cells);

@@ -73,11 +73,8 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
            (too_big(first.width) || too_wide(first.width) || first.width > job.aligned_width))
         first.width /= 2;
     // Rows of one block share their loads.
-    while (first.height < std::min<int64_t>({reach[1] > 1      ? 4
-                                             : weight.taps > 5 ? 2 * reach[1]
-                                                               : 1,
-                                             grid[1]}) &&
-           !too_big(uint64_t{2} * first.height * first.width)) {
+    const int64_t rows = reach[1] > 1 ? 4 : weight.taps > 5 ? 2 * reach[1] : 1;
+    while (first.height < std::min(rows, grid[1]) && !too_big(uint64_t{2} * first.height * first.width)) {
         first.height *= 2;
     }
     if (steps > 1 && job.cells_are_independent() && !unbounded) {

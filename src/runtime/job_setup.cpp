@@ -53,8 +53,7 @@ bool shares_memory(const Pages& pages, const Call& call) {
 
 void move_pages(Context& context, Pages& pages, const Form& form) {
     try {
-        pages =
-            pages.paging().pages() == 0 ? Pages(context, {}, form, Pages::Contents::any) : pages.copied(form);
+        pages = pages.paging().pages() == 0 ? Pages::none(context, form) : pages.copied(form);
     } catch (const OutOfMemory& error) {
         throw NoRoom(error.what());
     }

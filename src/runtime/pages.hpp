@@ -25,6 +25,9 @@ public:
     Pages(Context& context, const Paging& paging, const Form& form, gpu::Memory::Lease borrowed,
           uint64_t offset);
 
+    /// No pages, but the form that an array on the host will get on the device.
+    static Pages none(Context& context, const Form& form) { return {context, {}, form, Contents::any}; }
+
     [[nodiscard]] const Paging& paging() const { return paging_; }
     [[nodiscard]] const Form& form() const { return *form_; }
     [[nodiscard]] const std::shared_ptr<const Form>& shared_form() const { return form_; }

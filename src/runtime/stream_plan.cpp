@@ -33,7 +33,7 @@ CellBytes bytes_of(const codegen::Job& job) {
                         form.cell_bytes();
     }
     for (const codegen::Phases& phases : visits_of_a_step(job)) {
-        const std::vector<bool> loaded = loaded_by(job, phases);
+        const std::vector<bool> loaded = job.loaded(phases);
         const std::vector<bool> stored = job.written(phases);
         for (size_t grid = 0; grid < job.grids.size(); ++grid) {
             bytes.up += loaded[grid] ? job.grids[grid].form.type.size() : 0;
@@ -64,17 +64,6 @@ Extent spread_of(const codegen::Job& job, codegen::Phases phases) {
     for (uint32_t phase = phases.first; phase < phases.first + phases.count; ++phase)
         spread = spread + job.reach({phase, 1});
     return spread;
-}
-
-std::vector<bool> loaded_by(const codegen::Job& job, codegen::Phases phases) {
-    std::vector<bool> loaded(job.grids.size());
-    for (uint32_t done = 0; done < phases.count; ++done) {
-        const std::vector<bool> written = job.written({phases.first, done});
-        for (const lang::Tap& tap : job.program->phases[phases.first + done].taps) {
-            if (!written[job.grid_of(tap)]) loaded[job.grid_of(tap)] = true;
-        }
-    }
-    return loaded;
 }
 
 std::vector<codegen::Phases> visits_of_a_step(const codegen::Job& job) {
@@ -113,8 +102,7 @@ StreamPlan plan_stream(const codegen::Job& job, const Shape& shape, uint64_t ste
                 least = seconds;
                 best = {*slabs,
                         depth,
-                        {.slab = {slabs->core.end() - std::min<ptrdiff_t>(std::ssize(shape), 3),
-                                  slabs->core.end()},
+                        {.slab = last_axes(slabs->core, shape.size()),
                          .slabs = static_cast<uint64_t>(slabs->pages()),
                          .steps_per_visit = depth,
                          .visits = visits * visits_of_a_step(job).size(),

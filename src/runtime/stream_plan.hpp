@@ -25,9 +25,6 @@ struct StreamPlan {
 /// How far around a cell the phases must be computed for its value to be right a step later.
 Extent spread_of(const codegen::Job& job, codegen::Phases phases);
 
-/// The grids that the phases read before they write them.
-std::vector<bool> loaded_by(const codegen::Job& job, codegen::Phases phases);
-
 /// The parts of a step that each need a visit: all of it, or each phase if an array is both changed and
 /// looked up.
 std::vector<codegen::Phases> visits_of_a_step(const codegen::Job& job);

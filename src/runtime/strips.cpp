@@ -21,7 +21,7 @@ Strips plan_strips(const codegen::Outline& outline, const Paging& paging, int64_
                           ceil_div(paging.core[walk], static_cast<int64_t>(std::clamp(fitted, 2.0, 1024.0))));
     }
     const double waves = one_wave / static_cast<double>(length);
-    return {length, paging.pages() > 4 ? 0.4 : 0.8 * std::clamp((waves - 1) / 1.2, 0.0, 1.0), waves};
+    return {length, paging.pages() > 4 ? 0.4 : 0.8 * std::clamp((waves - 1) / 1.2, 0.0, 1.0)};
 }
 
 }  // namespace widegrid::runtime

@@ -17,7 +17,6 @@ inline constexpr double resident_invocations = 50e3;
 struct Strips {
     int64_t length = 1;  ///< On average.
     double taper = 0;    ///< The first is longer, and the last shorter, by this share.
-    double waves = 1;    ///< How many times the workgroups fill a large GPU.
 };
 
 /// A `length` of 0 is fitted to the pages.

@@ -25,7 +25,7 @@ public:
           slabs_(slabs),
           options_(options),
           phases_(phases),
-          loaded_(loaded_by(job_, phases)),
+          loaded_(job_.loaded(phases)),
           written_(job_.written(phases)),
           excerpt_(Excerpt::whole(job_, call)),
           transfer_(context_) {

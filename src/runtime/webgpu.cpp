@@ -34,10 +34,6 @@ Paging dense_paging(const Shape& shape, const Form& form, const Limits& limits) 
     return {.grid = grid, .core = core, .pitch = core[x_axis]};
 }
 
-Shape last_axes(const Extent& extent, size_t rank) {
-    return {extent.end() - std::min<ptrdiff_t>(static_cast<ptrdiff_t>(rank), 3), extent.end()};
-}
-
 }  // namespace
 
 Device adopt(WGPUDevice device, WGPUAdapter adapter, const DeviceOptions& options) {
