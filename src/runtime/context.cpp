@@ -9,7 +9,7 @@
 namespace widegrid::runtime {
 namespace {
 
-constexpr size_t max_pipelines = 256;
+constexpr size_t max_pipelines = 512;
 
 }  // namespace
 
@@ -63,13 +63,20 @@ Form Context::folded(const Form& form) {
 
 std::shared_ptr<const gpu::Pipeline> Context::compile(std::string_view wgsl, std::string_view entry,
                                                       const gpu::Interface& interface) {
-    std::string key = fmt::format("{}\n{}", entry, wgsl);
+    return compiled(fmt::format("{}\n{}", entry, wgsl), [&] {
+        if (options.on_shader) options.on_shader(wgsl);
+        auto pipeline = std::make_shared<const gpu::Pipeline>(device, wgsl, entry, interface);
+        ++shaders;
+        return pipeline;
+    });
+}
+
+std::shared_ptr<const gpu::Pipeline> Context::compiled(
+    const std::string& key, const std::function<std::shared_ptr<const gpu::Pipeline>()>& make) {
     if (const auto found = pipelines_.find(key); found != pipelines_.end()) return found->second;
-    if (options.on_shader) options.on_shader(wgsl);
-    auto pipeline = std::make_shared<const gpu::Pipeline>(device, wgsl, entry, interface);
-    ++shaders;
+    const std::shared_ptr<const gpu::Pipeline> pipeline = make();
     if (pipelines_.size() >= max_pipelines) pipelines_.clear();  // Live kernels hold their own.
-    return pipelines_[std::move(key)] = pipeline;
+    return pipelines_[key] = pipeline;
 }
 
 const gpu::Pipeline& Context::fixed(std::string_view wgsl, std::string_view entry,

@@ -1,6 +1,7 @@
 // Everything that a widegrid::Device stands for.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -46,6 +47,10 @@ public:
     /// The same for one of the library's fixed shaders, which its entry point names.
     const gpu::Pipeline& fixed(std::string_view wgsl, std::string_view entry,
                                const gpu::Interface& interface);
+
+    /// Finds a shader by a key that is cheaper to make than its text, or keeps what `make` gives.
+    std::shared_ptr<const gpu::Pipeline> compiled(
+        const std::string& key, const std::function<std::shared_ptr<const gpu::Pipeline>()>& make);
 
     TexelSupport texel_support(const TexelFormat& format);
     [[nodiscard]] Form new_form(const Shape& shape, const Type& type, Storage wanted);

@@ -20,19 +20,23 @@ Transfer::~Transfer() {
 }
 
 void Transfer::add(Direction direction, const Pages& pages, const Region& region, const HostCells& host) {
-    const Form& form = pages.form();
-    const int64_t most = std::max<int64_t>(
-        round_down(static_cast<int64_t>(context_.staging.max_bytes()) / form.cell_bytes(), 16), 16);
     pages.paging().for_each_page(region, [&](int64_t page, const Region& part) {
-        const View view = pages.view(page);
-        // Whole rows are staged with the page's padding, so that one plain copy moves them.
-        const bool padded = part.size()[2] == view.region.size()[2] && view.room[2] <= most;
-        const Extent padded_size{part.size()[0], part.size()[1], padded ? view.room[2] : part.size()[2]};
-        for_each_block(part, contiguous_block(padded_size, most), [&](const Region& block) {
-            View staged = View::compact(form.planes, block, padded ? view.room[2] : block.size()[2]);
-            staged.staging = true;
-            parcels_.push_back({direction, pages.shared_form(), view, staged, host});
-        });
+        add(direction, pages.shared_form(), pages.view(page), part, host);
+    });
+}
+
+void Transfer::add(Direction direction, const std::shared_ptr<const Form>& form, const View& page,
+                   const Region& region, const HostCells& host) {
+    if (region.empty()) return;
+    const int64_t most = std::max<int64_t>(
+        round_down(static_cast<int64_t>(context_.staging.max_bytes()) / form->cell_bytes(), 16), 16);
+    // Whole rows are staged with the page's padding, so that one plain copy moves them.
+    const bool padded = region.size()[2] == page.region.size()[2] && page.room[2] <= most;
+    const Extent padded_size{region.size()[0], region.size()[1], padded ? page.room[2] : region.size()[2]};
+    for_each_block(region, contiguous_block(padded_size, most), [&](const Region& block) {
+        View staged = View::compact(form->planes, block, padded ? page.room[2] : block.size()[2]);
+        staged.staging = true;
+        parcels_.push_back({direction, form, page, staged, host});
     });
 }
 

@@ -41,6 +41,9 @@ public:
     ~Transfer();
 
     void add(Direction direction, const Pages& pages, const Region& region, const HostCells& host);
+    /// The same for one page, which holds all of the region.
+    void add(Direction direction, const std::shared_ptr<const Form>& form, const View& page,
+             const Region& region, const HostCells& host);
     [[nodiscard]] size_t waiting() const { return parcels_.size(); }
     /// Submits parcels until only `left` wait.
     void send(size_t left = 0);

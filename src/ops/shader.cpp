@@ -1,0 +1,140 @@
+#include "ops/shader.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "codegen/leaf.hpp"
+#include "codegen/library.hpp"
+#include "layout/cast.hpp"
+#include "layout/rounding.hpp"
+#include "ops/directives.hpp"
+#include "scalar.wgsl.hpp"
+
+namespace widegrid::ops {
+namespace {
+
+constexpr size_t job_words = 64;
+
+// What differs between scalars in more than a constant.
+std::string scalar_functions(const std::string& name, Scalar scalar) {
+    const auto word = [](uint32_t part) { return part == 0 ? "bits.x" : "bits.y"; };
+    std::string text = fmt::format(
+        "alias $ = {};\nfn $_decode(bits: vec2<u32>) -> $ {{ return {}; }}\n"
+        "fn $_encode(value: $) -> vec2<u32> {{ return vec2({}, {}); }}\n{}",
+        codegen::carrier(scalar), codegen::decode(scalar, word), codegen::encode(scalar, "value"),
+        size_of(scalar) == 8 ? codegen::encode(scalar, "value", 1) : "0u", wgsl::scalar);
+    for (size_t at = text.find('$'); at != std::string::npos; at = text.find('$', at))
+        text.replace(at, 1, name);
+    return text;
+}
+
+std::vector<gpu::Slot> storage_of(std::string_view wgsl) {
+    std::vector<gpu::Slot> slots;
+    while (true) {
+        const std::string start = fmt::format("@binding({}) var<storage", slots.size() + 1);
+        const size_t at = wgsl.find(start);
+        if (at == std::string_view::npos) return slots;
+        const bool writes = wgsl.substr(at + start.size()).starts_with(", read_write");
+        slots.push_back({writes ? gpu::Access::read_write : gpu::Access::read});
+    }
+}
+
+void require(std::string_view algorithm, std::string_view limit, uint64_t value, uint64_t least) {
+    if (value >= least) return;
+    throw InputError(
+        fmt::format("{}={} is too small for {}: the minimum is {}", limit, value, algorithm, least));
+}
+
+}  // namespace
+
+uint32_t lanes_within(const Limits& limits, uint32_t wanted) {
+    return static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(
+        {wanted, limits.max_compute_invocations_per_workgroup, limits.max_compute_workgroup_size_x})));
+}
+
+Shader& Shader::include(std::string_view wgsl) {
+    files_.push_back(wgsl);
+    return *this;
+}
+
+Shader& Shader::declare(std::string_view wgsl) {
+    declarations_.append(wgsl).push_back('\n');
+    return *this;
+}
+
+Shader& Shader::constant(const std::string& name, int64_t value) {
+    constants_[name] = value;
+    return *this;
+}
+
+Shader& Shader::scalar(const std::string& name, Scalar scalar) {
+    const bool floating = scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64;
+    const bool is_signed = is_integer(scalar) && to_string(scalar).starts_with('i');
+    scalars_[name] = scalar;
+    return constant(name + "_BYTES", size_of(scalar))
+        .constant(name + "_PER_PACK", 16 / size_of(scalar))
+        .constant(name + "_FLOAT", floating ? 1 : 0)
+        .constant(name + "_SIGNED", is_signed ? 1 : 0)
+        .constant(name + "_BOOL", scalar == Scalar::boolean ? 1 : 0);
+}
+
+Shader& Shader::workgroup_bytes(int64_t bytes) {
+    workgroup_bytes_ = bytes;
+    return *this;
+}
+
+std::string Shader::text() const {
+    std::string text;
+    for (const auto& [name, value] : constants_)
+        text += fmt::format("const {} = {}u;\n", name, static_cast<uint32_t>(value));
+    for (const auto& [name, scalar] : scalars_) text += "\n" + scalar_functions(name, scalar);
+    text =
+        expand_directives(fmt::format("{}\n{}", text, fmt::join(files_, "\n")), constants_) + declarations_;
+    return codegen::library_for(text) + text;
+}
+
+std::shared_ptr<const gpu::Pipeline> Shader::compile(runtime::Context& context) const {
+    std::string key = declarations_;
+    const auto out = std::back_inserter(key);
+    for (const std::string_view file : files_) fmt::format_to(out, "{} ", fmt::ptr(file.data()));
+    for (const auto& [name, value] : constants_) fmt::format_to(out, "{}={} ", name, value);
+    for (const auto& [name, scalar] : scalars_) fmt::format_to(out, "{}={} ", name, to_string(scalar));
+    return context.compiled(key, [&] {
+        const std::string wgsl = text();
+        const gpu::Interface interface{.uniform_bytes = 4 * job_words,
+                                       .storage = storage_of(wgsl),
+                                       .workgroup_bytes = static_cast<uint64_t>(workgroup_bytes_)};
+        const Limits& limits = context.limits();
+        require(name_, "maxStorageBuffersPerShaderStage", limits.max_storage_buffers_per_shader_stage,
+                interface.storage.size());
+        require(name_, "maxComputeWorkgroupStorageSize", limits.max_compute_workgroup_storage_size,
+                interface.workgroup_bytes);
+        return context.compile(wgsl, "main", interface);
+    });
+}
+
+void Shader::run(runtime::Context& context, int64_t groups, const std::vector<int64_t>& words,
+                 const std::vector<gpu::Window>& windows, double work) const {
+    const std::shared_ptr<const gpu::Pipeline> pipeline = compile(context);
+    if (words.size() >= job_words || windows.size() != pipeline->interface().storage.size())
+        throw InternalError(fmt::format("the shader of {} does not take these arguments", name_));
+    if (groups == 0) return;
+    std::array<uint32_t, job_words> job{};
+    std::ranges::transform(words, job.begin() + 1, [](int64_t word) { return static_cast<uint32_t>(word); });
+    const int64_t parts = std::max(
+        ceil_div(groups, static_cast<int64_t>(context.limits().max_compute_workgroups_per_dimension)),
+        static_cast<int64_t>(work / context.queue.max_work()) + 1);
+    for (int64_t first = 0, most = ceil_div(groups, parts); first < groups; first += most) {
+        const int64_t count = std::min(most, groups - first);
+        job[0] = static_cast<uint32_t>(first);
+        context.queue.dispatch(*pipeline, std::as_bytes(std::span(job)), windows,
+                               {static_cast<uint32_t>(count), 1, 1},
+                               work * static_cast<double>(count) / static_cast<double>(groups));
+    }
+}
+
+}  // namespace widegrid::ops
