@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "algorithms/invocation.hpp"
 #include "bench/bench.hpp"
 #include "commands.hpp"
 #include "layout/suggest.hpp"
@@ -56,6 +57,7 @@ constexpr const char* devices_footer = R"(Examples:
 
 constexpr const char* bench_footer = R"(Examples:
   widegrid bench
+  widegrid bench algorithms
   widegrid bench storage
   widegrid bench --small --limits default --json)";
 
@@ -174,6 +176,29 @@ CLI::App& add_bench(CLI::App& app, BenchFlags& flags) {
     return bench;
 }
 
+void add_option(CLI::App& app, const Option& option, std::vector<std::string>& values) {
+    const std::string help = option.help + (option.fallback ? " (" + *option.fallback + ")" : "");
+    const auto keep = [&values](const std::string& text) { values = {text}; };
+    CLI::Option* added = nullptr;
+    if (option.kind == Option::Kind::flag) {
+        added = app.add_flag_callback(option.names, [keep] { keep(""); }, help);
+    } else if (option.kind == Option::Kind::repeated) {
+        added = add_repeated(app, option.names, values, option.form, help);
+    } else {
+        added = app.add_option_function<std::string>(option.names, keep, help)->option_text(option.form);
+    }
+    added->required(option.required);
+}
+
+CLI::App& add_command(CLI::App& app, const Command& command, Given& given) {
+    std::string footer = command.examples.size() == 1 ? "Example:" : "Examples:";
+    for (const std::string& example : command.examples) footer += "\n  widegrid " + example;
+    if (!command.notes.empty()) footer += "\n\n" + command.notes;
+    CLI::App& added = *app.add_subcommand(command.name, command.summary)->footer(footer);
+    for (const Option& option : command.options) add_option(added, option, given[option.key()]);
+    return added;
+}
+
 // CLI11 would list what is left over, without the name that was meant.
 void refuse_extras(const CLI::App& app, const std::string& usage) {
     const std::vector<std::string> extras = app.remaining();
@@ -211,17 +236,28 @@ int dispatch(int argc, const char* const* argv) {
     InfoFlags info;
     ConvertFlags convert;
     BenchFlags bench;
-    const std::vector<std::pair<CLI::App*, std::function<int()>>> commands{
-        {&add_run(app, run), [&] { return run_command(common, run); }},
-        {&add_check(app, check), [&] { return check_command(common, check); }},
-        {&add_plan(app, plan), [&] { return plan_command(common, plan); }},
-        {&add_info(app, info), [&] { return info_command(common, info); }},
-        {&add_convert(app, convert), [&] { return convert_command(common, convert); }},
-        {app.add_subcommand("devices", "List the adapters, and the limits in force")->footer(devices_footer),
-         [&] { return devices_command(common); }},
-        {&add_bench(app, bench), [&] { return bench_command(common, bench); }},
+    Given given;
+    const std::vector<Family> algorithms = families();
+    std::vector<std::pair<CLI::App*, std::function<int()>>> commands;
+    const auto add = [&](std::string_view heading, CLI::App& command, std::function<int()> action) {
+        add_common(*command.group(std::string(heading)), common);
+        commands.emplace_back(&command, std::move(action));
     };
-    for (const auto& [command, action] : commands) add_common(*command, common);
+    add("KERNELS", add_run(app, run), [&] { return run_command(common, run); });
+    add("KERNELS", add_check(app, check), [&] { return check_command(common, check); });
+    add("KERNELS", add_plan(app, plan), [&] { return plan_command(common, plan); });
+    for (const Family& family : algorithms) {
+        for (const Command& command : family.commands) {
+            add(family.heading, add_command(app, command, given),
+                [&] { return Invocation::run(command, common, given); });
+        }
+    }
+    add("FILES", add_info(app, info), [&] { return info_command(common, info); });
+    add("FILES", add_convert(app, convert), [&] { return convert_command(common, convert); });
+    add("THIS MACHINE",
+        *app.add_subcommand("devices", "List the adapters, and the limits in force")->footer(devices_footer),
+        [&] { return devices_command(common); });
+    add("THIS MACHINE", add_bench(app, bench), [&] { return bench_command(common, bench); });
 
     std::optional<std::string> mistake;
     try {

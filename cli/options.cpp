@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <filesystem>
 #include <initializer_list>
 #include <utility>
 
@@ -21,21 +22,8 @@ template <class T>
 T choose(std::string_view option, std::string_view text,
          std::initializer_list<std::pair<std::string_view, T>> choices) {
     std::vector<std::string> names;
-    for (const auto& [name, choice] : choices) {
-        if (name == text) return choice;
-        names.emplace_back(name);
-    }
-    throw InputError(fmt::format("{} takes {}, not {}{}", option, fmt::join(names, "|"), in_quotes(text),
-                                 did_you_mean(text, names)));
-}
-
-template <class Parse>
-auto parse_for(std::string_view what, std::string_view text, Parse parse) {
-    try {
-        return parse(text);
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", what, error.what()));
-    }
+    for (const auto& choice : choices) names.emplace_back(choice.first);
+    return choices.begin()[parse_choice(text, option, names)].second;
 }
 
 // Bytes past ASCII belong to the letters of other scripts, which WGSL allows in names.
@@ -60,6 +48,20 @@ uint64_t parse_count(std::string_view text, std::string_view option, Scalar type
     uint64_t count = 0;
     std::memcpy(&count, bytes.data(), bytes.size());
     return count;
+}
+
+size_t parse_choice(std::string_view text, std::string_view option, const std::vector<std::string>& names) {
+    const auto found = std::ranges::find(names, text);
+    if (found != names.end()) return static_cast<size_t>(found - names.begin());
+    throw InputError(fmt::format("{} takes {}, not {}{}", option, fmt::join(names, "|"), in_quotes(text),
+                                 did_you_mean(text, names)));
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const fs::path first = fs::weakly_canonical(fs::absolute(a), error);
+    return !error && first == fs::weakly_canonical(fs::absolute(b), error);
 }
 
 Tuning parse_tuning(std::string_view text) {

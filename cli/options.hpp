@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "commands.hpp"
 #include "widegrid/device.hpp"
+#include "widegrid/error.hpp"
 #include "widegrid/kernel.hpp"
 
 namespace widegrid::cli {
@@ -19,9 +21,24 @@ struct Named {
 
 Named split_name(std::string_view text);
 
+/// Starts the message of any mistake with `what`.
+template <class Parse>
+auto parse_for(std::string_view what, std::string_view text, Parse parse) {
+    try {
+        return parse(text);
+    } catch (const InputError& error) {
+        throw InputError(std::string(what) + ": " + error.what());
+    }
+}
+
 Value parse_value(std::string_view text, std::string_view what);
 /// Reads "1000" or "1e6", within the range of an unsigned type.
 uint64_t parse_count(std::string_view text, std::string_view option, Scalar type = Scalar::u64);
+/// The position of `text` among `names`.
+size_t parse_choice(std::string_view text, std::string_view option, const std::vector<std::string>& names);
+
+/// Whether two paths lead to one file, which need not exist yet.
+bool same_file(const std::string& a, const std::string& b);
 
 Tuning parse_tuning(std::string_view text);
 DeviceOptions device_options(const CommonFlags& flags);

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "options.hpp"
@@ -23,13 +22,6 @@ std::vector<std::string> written_arrays(const Call& call) {
     if (names.empty()) throw InputError("the kernel writes no array");
     if (call.options.until && names.size() > 1) std::erase(names, call.options.until->accum);
     return names;
-}
-
-bool same_file(const std::string& a, const std::string& b) {
-    namespace fs = std::filesystem;
-    std::error_code error;
-    const fs::path first = fs::weakly_canonical(fs::absolute(a), error);
-    return !error && first == fs::weakly_canonical(fs::absolute(b), error);
 }
 
 // What the command line says about one shape: each origin, and the shape that it gives.

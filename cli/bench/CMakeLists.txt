@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp algorithms/*.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS *.wgsl)
 add_library(widegrid_bench STATIC ${sources})
 target_include_directories(widegrid_bench PRIVATE "${PROJECT_SOURCE_DIR}/src")

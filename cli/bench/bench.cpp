@@ -23,15 +23,28 @@ using Json = nlohmann::ordered_json;
 // It changes what later runs do, so it runs only when it is named.
 constexpr std::string_view storage_group = "storage";
 
+constexpr std::string_view algorithms_group = "algorithms";
+
+// A case may have its group's name. NAME-native is then that case alone.
+bool is_named(const Case& item, std::string_view name) {
+    if (item.action == bench::Action::algorithm &&
+        (name == algorithms_group || name == item.name + "-native"))
+        return true;
+    return item.group == name || item.name == name;
+}
+
 std::vector<Case> select_cases(const std::vector<std::string>& names) {
     std::vector<Case> selected;
-    if (names.empty())
-        std::ranges::remove_copy(bench::cases(), std::back_inserter(selected), true, &Case::heavy);
+    if (names.empty()) {
+        std::ranges::copy_if(bench::cases(), std::back_inserter(selected), [](const Case& item) {
+            return !item.heavy && item.action != bench::Action::algorithm;
+        });
+    }
     for (const std::string& name : names) {
         if (name == storage_group) continue;
         const size_t before = selected.size();
         std::ranges::copy_if(bench::cases(), std::back_inserter(selected),
-                             [&](const Case& item) { return item.group == name || item.name == name; });
+                             [&](const Case& item) { return is_named(item, name); });
         if (selected.size() == before) {
             throw InputError(fmt::format("no benchmark is named '{}'; the groups are {}", name,
                                          fmt::join(bench_groups(), ", ")));
@@ -78,6 +91,12 @@ Json describe(const Case& item, const Size& size, const Measurement& result) {
                                {"bytes_down", traffic.bytes_down}};
         }
     }
+    if (item.action == bench::Action::algorithm) {
+        json["probes"] = result.probes;
+        json["result"] = {{"shape", result.result.shape},
+                          {"type", to_string(result.result.type)},
+                          {"samples", result.samples.front()}};
+    }
     for (size_t i = 0; i < item.fields.size(); ++i) {
         const bench::Field& field = item.fields[i];
         json["fields"].push_back({{"name", field.name},
@@ -90,7 +109,7 @@ Json describe(const Case& item, const Size& size, const Measurement& result) {
 
 template <class... Cells>
 void print_row(const Cells&... cells) {
-    fmt::print("{:<13} {:>12} {:>6} {:>11} {:>9} {:>9} {:>9}  {}\n", cells...);
+    fmt::print("{:<24} {:>12} {:>6} {:>11} {:>9} {:>9} {:>9}  {}\n", cells...);
     std::fflush(stdout);
 }
 
@@ -109,6 +128,7 @@ std::vector<std::string> bench_groups() {
     for (const Case& item : bench::cases()) {
         if (groups.empty() || groups.back() != item.group) groups.emplace_back(item.group);
     }
+    groups.emplace_back(algorithms_group);
     groups.emplace_back(storage_group);
     return groups;
 }
@@ -119,7 +139,8 @@ int run_bench(const DeviceOptions& device_options, const BenchOptions& options) 
     const AdapterInfo& adapter = device.adapter();
     const bool small = bench::uses_small_sizes(device, options);
     if (!options.json && !selected.empty()) {
-        fmt::print("{} ({}). GB/s counts what unfused steps would move.\n", adapter.name, adapter.backend);
+        fmt::print("{} ({}). GB/s counts what unfused steps would move, or an algorithm's input.\n",
+                   adapter.name, adapter.backend);
         print_row("case", "shape", "steps", "ms a call", "Gcell/s", "GB/s", "cold ms", "schedule");
     }
 

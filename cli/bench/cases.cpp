@@ -23,7 +23,7 @@ using widegrid::Storage;
 
 Case heat(std::string_view group, std::string_view name, Size full, Size small, bool default_limits = false) {
     return {.group = group,
-            .name = name,
+            .name = std::string(name),
             .work = "heat",
             .source = wgsl::heat,
             .fields = {{"u"}},
@@ -34,7 +34,7 @@ Case heat(std::string_view group, std::string_view name, Size full, Size small, 
 
 Case copy(std::string_view name, Size full, Size small) {
     return {.group = "textures",
-            .name = name,
+            .name = std::string(name),
             .work = "copy-kernel",
             .source = wgsl::copy,
             .fields = {{"a"}, {"b"}},
@@ -44,7 +44,7 @@ Case copy(std::string_view name, Size full, Size small) {
 
 Case add(std::string_view group, std::string_view name, Size full, Size small, bool default_limits = false) {
     return {.group = group,
-            .name = name,
+            .name = std::string(name),
             .work = "add",
             .source = wgsl::add,
             .fields = {{"a"}, {"b"}, {"c"}},
@@ -60,7 +60,7 @@ Size random_access(uint64_t side, uint64_t table) {
 
 Case gather(std::string_view name, uint64_t table) {
     return {.group = "gather",
-            .name = name,
+            .name = std::string(name),
             .work = "gather",
             .source = wgsl::gather,
             .fields = {{"at", 0, Scalar::u32}, {"values"}, {"picked"}},
@@ -73,8 +73,8 @@ Case gather(std::string_view name, uint64_t table) {
 Case scatter(std::string_view name, std::string_view source, Scalar type) {
     const double scale = type == Scalar::u32 ? 1000 : 1;
     return {.group = "scatter",
-            .name = name,
-            .work = name,
+            .name = std::string(name),
+            .work = std::string(name),
             .source = source,
             .fields = {{"at", 0, Scalar::u32}, {"value", scale, type}, {"total", scale, type}},
             .cell_bytes = 16,
@@ -89,9 +89,9 @@ Case stored_in(Storage storage, Case item) {
 
 Case transfer(std::string_view name, Action action) {
     return {.group = "transfer",
-            .name = name,
+            .name = std::string(name),
             .action = action,
-            .work = name,
+            .work = std::string(name),
             .cell_bytes = 4,
             .full = {{32768, 32768}},
             .small = {{8192, 8192}}};
@@ -101,8 +101,8 @@ Case streaming(std::string_view name, std::string_view work, std::string_view so
                bool streamed) {
     const uint64_t budget = streamed ? uint64_t{4} << 30 : 0;
     return {.group = "streaming",
-            .name = name,
-            .work = work,
+            .name = std::string(name),
+            .work = std::string(work),
             .source = source,
             .fields = {{"u"}},
             .full = {.shape = {65536, 65536}, .steps = steps, .memory = budget},
@@ -110,7 +110,7 @@ Case streaming(std::string_view name, std::string_view work, std::string_view so
             .heavy = true};
 }
 
-std::vector<Case> make_cases() {
+std::vector<Case> kernel_cases() {
     const Size long_run{.shape = {16384, 16384}, .steps = 1000};
     const Size small_long_run{.shape = {1024, 1024}, .steps = 48};
     const Size single_steps{.shape = {16384, 16384}, .calls = 50};
@@ -167,6 +167,42 @@ std::vector<Case> make_cases() {
         streaming("heat-streamed", "heat", wgsl::heat, 1000, true),
         streaming("pass-streamed", "affine", wgsl::affine, 1, true),
     };
+}
+
+void add_family(std::vector<Case>& all, std::string_view group, const std::vector<Algorithm>& algorithms) {
+    for (const Algorithm& algorithm : algorithms) {
+        Case item{.group = group,
+                  .name = algorithm.name,
+                  .action = Action::algorithm,
+                  .work = algorithm.name,
+                  .cell_bytes = 0,
+                  .full = {algorithm.shapes.full},
+                  .small = {algorithm.shapes.small},
+                  .algorithm = algorithm};
+        bool wide = false;
+        for (const Input& input : algorithm.inputs) {
+            item.cell_bytes += input.shapes ? 0 : size_of(input.type);
+            wide = wide || size_of(input.type) == 8;
+        }
+        all.push_back(item);
+        // Kernels cannot make 64-bit inputs without optional features.
+        if (wide) continue;
+        item.name += "-default";
+        item.default_limits = true;
+        all.push_back(item);
+    }
+}
+
+std::vector<Case> make_cases() {
+    std::vector<Case> all = kernel_cases();
+    add_family(all, "reduce", reduce_algorithms());
+    add_family(all, "scan", scan_algorithms());
+    add_family(all, "histogram", histogram_algorithms());
+    add_family(all, "sort", sort_algorithms());
+    add_family(all, "filter", filter_algorithms());
+    add_family(all, "distance", distance_algorithms());
+    add_family(all, "rearrange", rearrange_algorithms());
+    return all;
 }
 
 }  // namespace

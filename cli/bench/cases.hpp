@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "algorithms/algorithm.hpp"
 #include "widegrid/plan.hpp"
 
 namespace bench {
@@ -30,13 +31,13 @@ struct Size {
     }
 };
 
-enum class Action : uint8_t { kernel, clone, upload, download };
+enum class Action : uint8_t { kernel, algorithm, clone, upload, download };
 
 struct Case {
     std::string_view group;
-    std::string_view name;
+    std::string name;
     Action action = Action::kernel;
-    std::string_view work;      ///< Names the computation, for those who repeat it.
+    std::string work;           ///< Names the computation, for those who repeat it.
     std::string_view source;    ///< Its last function stores, or adds to, the last field.
     std::vector<Field> fields;  ///< The kernel's arrays.
     uint64_t cell_bytes = 8;    ///< Read and written per cell by one unfused step.
@@ -46,6 +47,7 @@ struct Case {
     /// Takes seconds and tens of GiB, so it runs only when named, and is repeated at most twice.
     bool heavy = false;
     widegrid::Storage storage = widegrid::Storage::automatic;  ///< `automatic` is the user's choice.
+    Algorithm algorithm;
 };
 
 std::span<const Case> cases();

@@ -3,60 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
-#include <functional>
-#include <numeric>
 #include <random>
 #include <string>
 
-#include "hash.wgsl.hpp"
-#include "integers.wgsl.hpp"
-#include "noise.wgsl.hpp"
+#include "noise.hpp"
+#include "timing.hpp"
 #include "widegrid/error.hpp"
 
 namespace bench {
 namespace {
 
 using namespace widegrid;
-using Task = std::function<void()>;
-
-double seconds_of(const Device& device, const Task& task) {
-    device.sync();
-    const auto start = std::chrono::steady_clock::now();
-    task();
-    device.sync();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// The median time of one call, over runs of `calls` calls. `prepare` precedes each run, untimed.
-double warm_seconds(const Device& device, uint32_t repeats, uint64_t calls, const Task& call,
-                    const Task& prepare = {}) {
-    std::vector<double> times(std::max(repeats, 1U));
-    for (double& time : times) {
-        if (prepare) prepare();
-        time = seconds_of(device, [&] {
-            for (uint64_t i = 0; i < calls; ++i) call();
-        });
-    }
-    std::ranges::sort(times);
-    return std::midpoint(times[(times.size() - 1) / 2], times[times.size() / 2]) / static_cast<double>(calls);
-}
-
-class Noise {
-public:
-    explicit Noise(const Device& device)
-        : floats_(device, fmt::format("{}{}", wgsl::hash, wgsl::noise), "noise.wgsl"),
-          integers_(device, fmt::format("{}{}", wgsl::hash, wgsl::integers), "integers.wgsl") {}
-
-    void fill(const Array& array, size_t seed, double scale) const {
-        const Kernel& kernel = array.type() == Scalar::f32 ? floats_ : integers_;
-        kernel({{"cell", array}, {"seed", seed}, {"scale", scale}}, {.tuning = Tuning::never});
-    }
-
-private:
-    Kernel floats_;
-    Kernel integers_;
-};
 
 const Parameter& parameter_of(const Kernel& kernel, const bench::Field& field) {
     return *std::ranges::find(kernel.parameters(), field.name, &Parameter::name);
@@ -123,10 +80,9 @@ void take_samples(const std::vector<Array>& arrays, Measurement& result) {
 Measurement measure_kernel(const Device& device, const Case& item, const Size& size,
                            const BenchOptions& options) {
     const Kernel kernel(device, item.source, fmt::format("{}.wgsl", item.work));
-    const Noise noise(device);
     std::vector<Array> arrays;
     Arguments arguments;
-    const auto fill = [&](size_t i) { noise.fill(arrays[i], i + 1, size.scale_of(item.fields[i])); };
+    const auto fill = [&](size_t i) { fill_noise(arrays[i], i + 1, size.scale_of(item.fields[i])); };
     for (const bench::Field& field : item.fields) {
         const Shape shape = parameter_of(kernel, field).cellwise ? size.shape : Shape{size.table};
         arguments.emplace_back(field.name, arrays.emplace_back(device, shape, field.type));
@@ -170,7 +126,7 @@ Measurement measure_task(const Device& device, const Size& size, uint32_t repeat
 
 Measurement measure_clone(const Device& device, const Size& size, uint32_t repeats) {
     const Array array(device, size.shape, Scalar::f32);
-    Noise(device).fill(array, 1, 1);
+    fill_noise(array, 1, 1);
     return measure_task(device, size, repeats, [&] { const Array copy = array.clone(); });
 }
 
@@ -212,6 +168,7 @@ double cells_per_second(const Size& size, const Measurement& result) {
 Measurement measure(const Device& device, const Case& item, const Size& size, const BenchOptions& options) {
     switch (item.action) {
         case Action::kernel: return measure_kernel(device, item, size, options);
+        case Action::algorithm: return measure_algorithm(device, item.algorithm, options);
         case Action::clone: return measure_clone(device, size, options.repeats);
         default: return measure_transfer(device, item.action, size, options.repeats);
     }

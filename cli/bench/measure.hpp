@@ -7,6 +7,7 @@
 
 #include "bench.hpp"
 #include "cases.hpp"
+#include "widegrid/io.hpp"
 #include "widegrid/kernel.hpp"
 
 namespace bench {
@@ -18,6 +19,7 @@ struct Measurement {
     double cold_seconds = 0;
     std::optional<double> tuning_seconds;
     std::optional<widegrid::RunReport> report;
+    widegrid::FileInfo result;     ///< Of an algorithm. Its samples are the only ones.
     std::vector<uint64_t> probes;  ///< Flat indices on lines that cross every seam and edge.
     /// Each field's cells at the probes, after one run. Empty for a field of another shape than the last.
     std::vector<std::vector<double>> samples;
@@ -28,5 +30,7 @@ double cells_per_second(const Size& size, const Measurement& result);
 
 Measurement measure(const widegrid::Device& device, const Case& item, const Size& size,
                     const BenchOptions& options);
+Measurement measure_algorithm(const widegrid::Device& device, const Algorithm& algorithm,
+                              const BenchOptions& options);
 
 }  // namespace bench

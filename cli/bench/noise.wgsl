@@ -1,5 +1,5 @@
 // Uniform numbers below `scale`. Follows hash.wgsl.
 @kernel
-fn noise(cell: out<f32>, seed: u32, scale: f32) {
-    cell = f32(hash(index64().x, seed) >> 8u) * (scale / 16777216.0);
+fn noise(cell: out<Cell>, seed: u32, scale: f32) {
+    cell = Seen(f32(hash(index64().x, seed) >> 8u) * (scale / 16777216.0));
 }

@@ -1,0 +1,9 @@
+#include "algorithm.hpp"
+
+namespace bench {
+
+std::vector<Algorithm> rearrange_algorithms() {
+    return {};
+}
+
+}  // namespace bench
