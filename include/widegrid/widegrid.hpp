@@ -6,5 +6,7 @@
 #include "widegrid/checkpoint.hpp"
 #include "widegrid/device.hpp"
 #include "widegrid/error.hpp"
+#include "widegrid/generate.hpp"
 #include "widegrid/io.hpp"
 #include "widegrid/kernel.hpp"
+#include "widegrid/rearrange.hpp"
