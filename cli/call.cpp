@@ -97,8 +97,12 @@ Value with_short_floats(Value::Data data) {
 
 }  // namespace
 
+std::string read_source(const std::string& path) {
+    return io::read_text(path, max_kernel_bytes, "a kernel file");
+}
+
 Call::Call(const Device& device, const CallFlags& flags)
-    : source(io::read_text(flags.kernel, max_kernel_bytes, "a kernel file")),
+    : source(read_source(flags.kernel)),
       kernel(device, source, flags.kernel),
       options{.first_step = parse_count(flags.first_step, "--first-step")} {
     add_arguments(*this, flags.arguments);

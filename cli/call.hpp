@@ -11,6 +11,9 @@
 
 namespace widegrid::cli {
 
+/// The text of a file in the kernel language.
+std::string read_source(const std::string& path);
+
 struct Call {
     Call(const Device& device, const CallFlags& flags);
 

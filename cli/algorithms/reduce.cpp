@@ -1,9 +1,51 @@
+#include "widegrid/reduce.hpp"
+
+#include "../call.hpp"
 #include "invocation.hpp"
 
 namespace widegrid::cli {
+namespace {
+
+constexpr auto reductions = {Reduction::sum,    Reduction::mean,   Reduction::min,  Reduction::max,
+                             Reduction::argmin, Reduction::argmax, Reduction::count};
+
+// A bare word is a reduction's name, however misspelt.
+std::optional<Operator> operator_in(const std::string& text) {
+    if (text.ends_with(".wgsl")) return Operator{read_source(text), text};
+    if (text.find_first_of("+-*/%&|^(") != std::string::npos) return Operator{text};
+    return std::nullopt;
+}
+
+void run_reduce(Invocation& call) {
+    const std::optional<Operator> combine = operator_in(call.text("reduction"));
+    std::vector<std::string> names;
+    for (const Reduction each : reductions) names.emplace_back(to_string(each));
+    const Reduction reduction = reductions.begin()[combine ? 0 : call.choice("reduction", names)];
+    ReduceOptions options;
+    if (call.has("--axis")) options.axis = call.integer("--axis");
+    const Array input = call.input();
+    options.progress = call.progress("reducing");
+    const Array result = combine ? reduce(input, *combine, options) : reduce(input, reduction, options);
+    options = {};
+    call.result(result);
+}
+
+}  // namespace
 
 std::vector<Command> reduce_commands() {
-    return {};
+    return {
+        {.name = "reduce",
+         .summary = "Sum, mean, min, max, argmin, argmax or count, or an operator of your own",
+         .examples = {"reduce sum a.npy", "reduce max stack.tif --axis 0 -o brightest.tif",
+                      "reduce 'max(abs(a), abs(b))' a.npy"},
+         .notes =
+             "An operator is an expression in a and b, or a .wgsl file with fn combine(a: T, b: T) -> T.\n"
+             "It must be associative and commutative.",
+         .options = {positional("reduction", "REDUCTION",
+                                "sum, mean, min, max, argmin, argmax, count or an operator"),
+                     input_file(), output_file(),
+                     option("--axis", "N", "Reduce along this axis alone; -1 is the last"), type_option()},
+         .run = run_reduce}};
 }
 
 }  // namespace widegrid::cli

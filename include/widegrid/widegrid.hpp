@@ -10,3 +10,5 @@
 #include "widegrid/io.hpp"
 #include "widegrid/kernel.hpp"
 #include "widegrid/rearrange.hpp"
+#include "widegrid/reduce.hpp"
+#include "widegrid/scan.hpp"

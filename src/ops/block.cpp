@@ -14,9 +14,6 @@ namespace {
 using runtime::View;
 using Direction = runtime::Transfer::Direction;
 
-// Larger copies would only take more memory, and overlap less with the work on them.
-constexpr int64_t most_copied_bytes = int64_t{256} << 20;
-
 Extent position_of(int64_t cell, const Extent& grid) {
     return {cell / grid[2] / grid[1], cell / grid[2] % grid[1], cell % grid[2]};
 }
@@ -115,7 +112,7 @@ std::optional<Stretch> stretch_at(const Array& array, int64_t first) {
         if ((view.window.offset + skipped) % alignment != 0 || (form.planes.size() > 1 && skipped > 0))
             return;
         found = {{view.window.resource, view.window.offset + skipped, view.window.size - skipped},
-                 ((((left[0] - 1) * paging.grid[1]) + left[1] - 1) * paging.grid[2]) + left[2],
+                 flat_index(left - Extent{1, 1, 0}, paging.grid),
                  view.capacity};
     });
     return found;
@@ -139,8 +136,7 @@ std::optional<Block> in_place(const Array& array, const Region& region, bool wri
     const Extent size = region.size();
     if (region.empty() || (size[0] * size[1] > 1 && size[2] < grid[2]) || (size[0] > 1 && size[1] < grid[1]))
         return {};
-    const Extent& at = region.low;
-    return in_place(array, Run{(((at[0] * grid[1]) + at[1]) * grid[2]) + at[2], volume(size)}, writes);
+    return in_place(array, Run{flat_index(region.low, grid), volume(size)}, writes);
 }
 
 bool is_there(const std::optional<Block>& place, const Block& block) {

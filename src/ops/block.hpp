@@ -16,10 +16,18 @@
 
 namespace widegrid::ops {
 
+/// Larger copies would only take more memory, and overlap less with the work on them.
+inline constexpr int64_t most_copied_bytes = int64_t{256} << 20;
+
 struct Run {
     int64_t first = 0;
     int64_t count = 0;
 };
+
+/// Where a cell of a grid comes in row-major order.
+constexpr int64_t flat_index(const Extent& at, const Extent& grid) {
+    return (((at[0] * grid[1]) + at[1]) * grid[2]) + at[2];
+}
 
 /// Copies share the memory.
 struct Block {

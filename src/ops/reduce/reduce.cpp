@@ -1,0 +1,136 @@
+#include "widegrid/reduce.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "gpu/shader_message.hpp"
+#include "ops/reduce/fold.hpp"
+#include "widegrid/rearrange.hpp"
+
+namespace widegrid {
+namespace ops {
+namespace {
+
+// Folds boxes into one Acc for each line, or for all of them, and the last box into the results.
+class Folder {
+public:
+    Folder(Operation& operation, const Monoid& monoid, bool whole, int64_t count)
+        : operation_(operation), monoid_(monoid), whole_(whole), count_(count) {}
+
+    void add(Strided box, size_t axis, const std::array<int64_t, 3>& index, const Block* result) {
+        const int64_t cells = volume(box.size);
+        while (true) {
+            const Cut cut = choose_cut(operation_, box, axis);
+            Extent size = box.size;
+            size[axis] = cut.partials();
+            const bool last = whole_ ? volume(size) == 1 : cut.partials() == 1;
+            const Block* target = last ? result : nullptr;
+            const bool merge = last && carried_.has_value();
+            const Block partials =
+                merge ? *carried_
+                      : Block::make(operation_.context(), acc_type(), target != nullptr ? 1 : volume(size));
+            run(operation_, monoid_, {box, axis, cut, partials, merge, target, count_, index});
+            if (last) {
+                carried_ = partials;
+                break;
+            }
+            box = Strided::dense(partials, whole_ ? Extent{1, 1, volume(size)} : size);
+        }
+        operation_.advance(static_cast<double>(cells));
+    }
+
+private:
+    Operation& operation_;
+    const Monoid& monoid_;
+    bool whole_;
+    int64_t count_;
+    std::optional<Block> carried_;
+};
+
+Array reduce_whole(Operation& operation, const Array& array, const Monoid& monoid) {
+    const Array result = operation.allocate({}, monoid.result);
+    const Extent grid = fold(array.shape());
+    const bool runs = tiles_are_runs(array) || array.size() == 0;
+    const int64_t most_rows = runs ? max_page_side : most_partials(operation);
+    std::vector<Region> boxes;
+    for_each_bundle(grid, tile_of(operation, array), x_axis, most_rows, [&](std::span<const Region> bundle) {
+        boxes.insert(boxes.end(), bundle.begin(), bundle.end());
+    });
+    if (boxes.empty()) boxes.emplace_back();
+    const Block target = open(result, Run{0, 1});
+    Folder folder(operation, monoid, true, volume(grid));
+    for (const Region& region : boxes) {
+        Strided box = read_strided(array, region);
+        if (runs) box.size = {1, 1, volume(box.size)};
+        folder.add(box, x_axis, {flat_index(region.low, grid), grid[1] * grid[2], grid[2]},
+                   &region == &boxes.back() ? &target : nullptr);
+    }
+    write(result, Run{0, 1}, target);
+    return result;
+}
+
+Extent without(const Extent& extent, size_t axis, int64_t first) {
+    return {first, extent[axis == 0 ? 1 : 0], extent[axis == 2 ? 1 : 2]};
+}
+
+Array reduce_along(Operation& operation, const Array& given, size_t given_axis, const Monoid& monoid) {
+    Shape shape = given.shape();
+    shape.erase(shape.begin() + static_cast<ptrdiff_t>(given_axis));
+    const auto [array, axis] = grid_axis(given, given_axis);
+    const Extent grid = fold(array.shape());
+    const Extent ends = without(grid, axis, 1);
+    const Array result = operation.allocate(fold(shape) == ends ? shape : last_axes(ends, 2), monoid.result);
+    for_each_bundle(grid, tile_of(operation, array), axis, most_partials(operation),
+                    [&](std::span<const Region> boxes) {
+                        const Region region{without(boxes[0].low, axis, 0), without(boxes[0].high, axis, 1)};
+                        const Block target = open(result, region);
+                        Folder folder(operation, monoid, false, grid[axis]);
+                        for (const Region& box : boxes) {
+                            folder.add(read_strided(array, box), axis, {box.low[axis], 0, 0},
+                                       &box == &boxes.back() ? &target : nullptr);
+                        }
+                        write(result, region, target);
+                    });
+    return result.shape() == shape ? result : reshape(result, shape);
+}
+
+// `needs_cells` names a reduction that has no value without cells.
+Array reduce_with(const Array& array, const Monoid& monoid, const ReduceOptions& options,
+                  std::string_view needs_cells) {
+    const Shape& shape = array.shape();
+    const size_t axis = options.axis ? checked_axis(*options.axis, shape) : 0;
+    if (!needs_cells.empty() && (options.axis ? shape[axis] : array.size()) == 0) {
+        throw InputError(fmt::format("{} needs at least one cell, and the array has the shape {}",
+                                     needs_cells, format_shape(shape)));
+    }
+    Operation operation({array}, options.progress);
+    operation.expect(static_cast<double>(array.size()));
+    return operation.finish(options.axis && shape.size() > 1 ? reduce_along(operation, array, axis, monoid)
+                                                             : reduce_whole(operation, array, monoid));
+}
+
+}  // namespace
+}  // namespace ops
+
+Array reduce(const Array& array, Reduction reduction, const ReduceOptions& options) {
+    const std::string_view name = to_string(reduction);
+    const bool adds =
+        reduction == Reduction::sum || reduction == Reduction::mean || reduction == Reduction::count;
+    return ops::reduce_with(array,
+                            ops::monoid_of(reduction, ops::scalar_of(array, name), array.device().features()),
+                            options, adds ? "" : name);
+}
+
+Array reduce(const Array& array, const Operator& combine, const ReduceOptions& options) {
+    constexpr std::string_view name = "a reduction by an operator";
+    const ops::Monoid monoid =
+        ops::monoid_of(combine, ops::scalar_of(array, name), array.device().features());
+    try {
+        return ops::reduce_with(array, monoid, options, name);
+    } catch (const gpu::ValidationError& error) {
+        throw KernelError({{.file = combine.name, .message = gpu::parse_shader_message(error.what()).cause}});
+    }
+}
+
+}  // namespace widegrid

@@ -1,0 +1,39 @@
+// Single cells of a monoid's input and result. With PARTIAL, the input is an earlier round's Accs.
+
+@group(0) @binding(1) var<storage, read> input: array<vec4<u32>>;
+
+fn load(cell: u32, index: vec2<u32>) -> Acc {
+    #if PARTIAL
+        return input[cell];
+    #else
+        #if In_BYTES == 8
+            return lift(In_bits(input[cell / 2u], cell % 2u), index);
+        #else
+            const per_word = 4u / In_BYTES;
+            let word = input[cell / In_PER_PACK][cell / per_word % 4u];
+            return lift(In_bits(vec4(word), cell % per_word), index);
+        #end
+    #end
+}
+
+#if FINISH
+    #if Out_BYTES < 4
+        @group(0) @binding(3) var<storage, read_write> result: array<atomic<u32>>;
+
+        fn store(cell: u32, bits: vec2<u32>) {
+            let byte = cell * Out_BYTES;
+            atomicAnd(&result[byte / 4u], ~(Out_ONES.x << (byte % 4u * 8u)));
+            atomicOr(&result[byte / 4u], bits.x << (byte % 4u * 8u));
+        }
+    #else
+        #if Out_BYTES == 4
+            @group(0) @binding(3) var<storage, read_write> result: array<u32>;
+
+            fn store(cell: u32, bits: vec2<u32>) { result[cell] = bits.x; }
+        #else
+            @group(0) @binding(3) var<storage, read_write> result: array<vec2<u32>>;
+
+            fn store(cell: u32, bits: vec2<u32>) { result[cell] = bits; }
+        #end
+    #end
+#end

@@ -1,0 +1,289 @@
+// Running sums of a run of cells in one trip. With ROWS, they start anew at regular intervals.
+//
+// A workgroup sums its tile, publishes that, and looks back through what earlier tiles have published. It
+// never depends on them: after a short wait, it sums a silent tile itself. An item is the cells that give 16
+// bytes of results. The total of any range covers only the cells in the same row as its last one.
+
+struct Job {
+    first_group: u32,
+    cells: u32,
+    row: u32,   // The length of a row.
+    skew: u32,  // Where in its row the first cell is.
+    carry: u32, // Which of the two carries is the sum before this run. The other gets the sum after it.
+}
+
+const ITEM = Out_PER_PACK;
+const TILE = LANES * ITEMS * ITEM;
+const TEAM = 16u;
+const PATIENCE = 256u;
+
+@group(0) @binding(0) var<uniform> job: Job;
+@group(0) @binding(1) var<storage, read> input: array<Words>;
+@group(0) @binding(2) var<storage, read_write> output: array<vec4<u32>>;
+// For each tile, an Acc in three words. Each has the state in its top bits, so a torn read shows.
+@group(0) @binding(3) var<storage, read_write> published: array<atomic<u32>>;
+@group(0) @binding(4) var<storage, read_write> carries: array<vec2<u32>>;
+
+const SILENT = 0u;
+const OWN_TOTAL = 1u;
+const FULL_TOTAL = 2u;
+
+var<workgroup> items: array<Part, LANES * ITEMS>;
+var<workgroup> lanes: array<Part, LANES>;
+var<workgroup> teams: array<Part, LANES / TEAM>;
+var<workgroup> seen: array<vec2<u32>, WINDOW>;
+// The nearest tile of the window that is silent, and the nearest with a full total.
+var<workgroup> nearest: array<atomic<u32>, 2>;
+var<workgroup> verdict: vec2<u32>;
+
+// The first cell of a cell's row; 0 if that lies before the run.
+fn row_start(cell: u32) -> u32 {
+    #if ROWS
+        return cell - min((cell + job.skew) % job.row, cell);
+    #else
+        return 0u;
+    #end
+}
+
+fn column_of(cell: u32) -> u32 {
+    #if ROWS
+        return (cell + job.skew) % job.row;
+    #else
+        return 1u;
+    #end
+}
+
+fn next_column(column: u32) -> u32 {
+    #if ROWS
+        return select(column + 1u, 0u, column + 1u == job.row);
+    #else
+        return 1u;
+    #end
+}
+
+// Whether a row starts in an item.
+fn starts_row(item: u32) -> bool {
+    return ROWS == 1u && column_of((item + 1u) * ITEM - 1u) < ITEM;
+}
+
+fn load_item(item: u32) -> vec4<u32> {
+    const per_words = WORDS * 4u / (ITEM * In_BYTES);
+    let words = input[min(item, (job.cells - 1u) / ITEM) / per_words];
+    #if WORDS == 1
+        return vec4(words >> (item % per_words * 16u));
+    #else
+        #if WORDS == 2
+            return words.xyxy;
+        #else
+            return words;
+        #end
+    #end
+}
+
+fn cell_of(pack: vec4<u32>, item: u32, k: u32) -> Part {
+    return select(Part(), part_of(In_bits(pack, k)), item * ITEM + k < job.cells);
+}
+
+fn total_of(pack: vec4<u32>, item: u32) -> Part {
+    var total = Part();
+    var column = column_of(item * ITEM);
+    #unroll k Out_PER_PACK
+        total = add_parts(select(total, Part(), column == 0u), cell_of(pack, item, k));
+        column = next_column(column);
+    #end
+    return total;
+}
+
+// The totals of the teams and lanes before `lane` whose cells reach past `start`.
+fn before_lane(tile: u32, lane: u32, start: u32) -> Part {
+    const span = ITEMS * ITEM;
+    var total = Part();
+    let first = (max(start, tile * TILE) - tile * TILE) / span;
+    for (var team = first / TEAM; team < lane / TEAM; team++) {
+        total = add_parts(total, teams[team]);
+    }
+    for (var other = max(first, lane / TEAM * TEAM); other < lane; other++) {
+        total = add_parts(total, lanes[other]);
+    }
+    return total;
+}
+
+// Fills `lanes` and `teams` from each lane's total.
+fn share_totals(tile: u32, lane: u32, total: Part) {
+    lanes[lane] = total;
+    workgroupBarrier();
+    if (lane < LANES / TEAM) {
+        let start = row_start(tile * TILE + (lane + 1u) * TEAM * ITEMS * ITEM - 1u);
+        var sum = Part();
+        #unroll k 16
+            let other = lane * TEAM + k;
+            sum = add_parts(sum, select(Part(), lanes[other], tile * TILE + (other + 1u) * ITEMS * ITEM > start));
+        #end
+        teams[lane] = sum;
+    }
+    workgroupBarrier();
+}
+
+fn tile_total(tile: u32) -> Acc {
+    return lift_part(before_lane(tile, LANES, row_start((tile + 1u) * TILE - 1u)));
+}
+
+fn publish(tile: u32, state: u32, acc: Acc) {
+    let parts = vec3(acc.x & 0xffffffu, acc.y & 0xffffffu, (acc.x >> 24u) | ((acc.y >> 24u) << 8u));
+    #unroll k 3
+        atomicStore(&published[4u * tile + k], parts[k] | (state << 30u));
+    #end
+}
+
+// An Acc's two words, and the state.
+fn ask(tile: u32) -> vec3<u32> {
+    for (var tries = 0u; tries < PATIENCE; tries++) {
+        let at = 4u * tile;
+        let words = vec3(atomicLoad(&published[at]), atomicLoad(&published[at + 1u]), atomicLoad(&published[at + 2u]));
+        let state = words.x >> 30u;
+        if (state != SILENT && all(words >> vec3(30u) == vec3(state))) {
+            return vec3((words.xy & vec2(0xffffffu)) | (vec2(words.z, words.z >> 8u) << vec2(24u)), state);
+        }
+    }
+    return vec3(SILENT);
+}
+
+fn sum_for_another(tile: u32, lane: u32) -> Acc {
+    var total = Part();
+    let first = (tile * LANES + lane) * ITEMS;
+    let start = row_start((first + ITEMS) * ITEM - 1u);
+    for (var item = max(first, start / ITEM); item < first + ITEMS; item++) {
+        total = add_parts(total, total_of(load_item(item), item));
+    }
+    share_totals(tile, lane, total);
+    return tile_total(tile);
+}
+
+// The sum of the row up to the tile. Only lane 0 gets it.
+fn look_back(tile: u32, lane: u32) -> Acc {
+    var sum = IDENTITY;
+    let continues = tile * TILE < job.row - job.skew && job.skew > 0u;
+    let first = row_start(tile * TILE) / TILE;
+    for (var end = tile; ; end -= WINDOW) {
+        // What lies before the row's first tile counts as a full total.
+        var state = vec3(select(vec2(0u), carries[job.carry], continues), FULL_TOTAL);
+        if (lane < min(WINDOW, end - first)) {
+            state = ask(end - 1u - lane);
+        }
+        var found: vec2<u32>;
+        loop {
+            if (lane < WINDOW && state.z != OWN_TOTAL) {
+                atomicMin(&nearest[state.z / FULL_TOTAL], lane);
+            }
+            workgroupBarrier();
+            if (lane == 0u) {
+                verdict = vec2(atomicExchange(&nearest[0], WINDOW), atomicExchange(&nearest[1], WINDOW));
+            }
+            if (lane < WINDOW) {
+                seen[lane] = state.xy;
+            }
+            found = workgroupUniformLoad(&verdict);
+            if (found.x >= found.y) {
+                break;
+            }
+            let total = sum_for_another(end - 1u - found.x, lane);
+            if (lane == found.x) {
+                state = vec3(total.xy, OWN_TOTAL);
+            }
+        }
+        // Two rounds of eight or so.
+        const stride = 8u;
+        var part = IDENTITY;
+        if (lane < stride) {
+            for (var other = lane; other < min(found.y + 1u, WINDOW); other += stride) {
+                part = combine(part, Acc(seen[other], 0u, 0u));
+            }
+            seen[lane] = part.xy;
+        }
+        workgroupBarrier();
+        if (lane == 0u) {
+            var eight: array<Acc, 8>;
+            #unroll k 8
+                eight[k] = Acc(seen[k], 0u, 0u);
+            #end
+            let low = combine(combine(eight[0], eight[1]), combine(eight[2], eight[3]));
+            sum = combine(sum, combine(low, combine(combine(eight[4], eight[5]), combine(eight[6], eight[7]))));
+        }
+        if (found.y < WINDOW) {
+            break;
+        }
+    }
+    return sum;
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let tile = job.first_group + group.x;
+    let first = tile * LANES * ITEMS;
+    var packs: array<vec4<u32>, ITEMS>;
+    #unroll j ITEMS
+        packs[j] = load_item(first + j * LANES + lane);
+    #end
+    #unroll j ITEMS
+        items[j * LANES + lane] = total_of(packs[j], first + j * LANES + lane);
+    #end
+    if (lane < 2u) {
+        atomicStore(&nearest[lane], WINDOW);
+    }
+    workgroupBarrier();
+
+    // Each lane turns some adjacent items' totals into the sums before them.
+    let own = first + lane * ITEMS;
+    var total = Part();
+    #unroll j ITEMS
+        total = add_parts(select(total, Part(), starts_row(own + j)), items[lane * ITEMS + j]);
+    #end
+    share_totals(tile, lane, total);
+    let ends_row = row_start((tile + 1u) * TILE - 1u) > tile * TILE || column_of(tile * TILE) == 0u;
+    var whole = IDENTITY;
+    if (lane == 0u) {
+        whole = tile_total(tile);
+        publish(tile, select(OWN_TOTAL, FULL_TOTAL, ends_row), whole);
+    }
+    var running = before_lane(tile, lane, row_start(own * ITEM));
+    #unroll j ITEMS
+        let added = items[lane * ITEMS + j];
+        items[lane * ITEMS + j] = running;
+        running = add_parts(select(running, Part(), starts_row(own + j)), added);
+    #end
+
+    let earlier = look_back(tile, lane);
+    if (lane == 0u) {
+        if (!ends_row) {
+            whole = combine(earlier, whole);
+            publish(tile, FULL_TOTAL, whole);
+        }
+        verdict = earlier.xy;
+    }
+    workgroupBarrier();
+    let base = Acc(verdict, 0u, 0u);
+
+    #unroll j ITEMS
+        let item = first + j * LANES + lane;
+        var sum = items[j * LANES + lane];
+        var column = column_of(item * ITEM);
+        var behind = select(IDENTITY, base, row_start(item * ITEM) <= tile * TILE);
+        var results = vec4(0u);
+        #unroll k Out_PER_PACK
+            if (column == 0u && item * ITEM + k < job.cells) {
+                sum = Part();
+                behind = IDENTITY;
+            }
+            let next = add_parts(sum, cell_of(packs[j], item, k));
+            results = Out_put(results, k, finish_sum(behind, select(next, sum, EXCLUSIVE == 1u)));
+            sum = next;
+            column = next_column(column);
+        #end
+        if (item * ITEM < job.cells) {
+            output[item] = results;
+        }
+        if (item == (job.cells - 1u) / ITEM) {
+            carries[1u - job.carry] = combine(behind, lift_part(sum)).xy;
+        }
+    #end
+}
