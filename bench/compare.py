@@ -41,6 +41,17 @@ def seconds_of(peer: Peer, task: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def attempt(peer: Peer, formulation: str, task: Callable[[Peer, Trial], None]) -> Trial:
+    trial = Trial(peer.name, formulation)
+    try:
+        task(peer, trial)
+        peer.release()
+    except Exception as error:  # One library's failure must not cost the other results.
+        trial.step_seconds, trial.error = None, f"{type(error).__name__}: {error}"[:1000]
+        print(f"{peer.name} ({formulation}) failed: {trial.error}", file=sys.stderr)
+    return trial
+
+
 def time_steps(peer: Peer, step: Step, fields: Fields, count: int, trial: Trial) -> float:
     trial.cold_seconds = seconds_of(peer, lambda: step(fields))
     runs = [seconds_of(peer, lambda: advance(step, fields, count)) for _ in range(REPEATS)]
@@ -105,7 +116,7 @@ class Comparison:
         if case["work"] == "affine":
             return self._run_chunked(case)
         if case["work"] not in WORKS:
-            return [self._attempt(peer, "copy", lambda p, t: move(p, case, t)) for peer in self._peers], None
+            return [attempt(peer, "copy", lambda p, t: move(p, case, t)) for peer in self._peers], None
         return self._run_kernel(case)
 
     def _entries(self, work: str) -> list[tuple[Peer, str]]:
@@ -132,7 +143,7 @@ class Comparison:
                 best_seconds, difference = seconds, float(np.quantile(np.abs(ours - theirs), work.quantile))
                 self._winners[case["work"]] = (peer, trial.formulation)
 
-        return [self._attempt(peer, name, compete) for peer, name in self._entries(case["work"])], difference
+        return [attempt(peer, name, compete) for peer, name in self._entries(case["work"])], difference
 
     def _run_random_access(self, case: Case) -> tuple[list[Trial], float | None]:
         differences = []
@@ -145,7 +156,7 @@ class Comparison:
             differences.append(np.abs(samples(case["fields"][-1:]) - theirs).max())
             time_steps(peer, step, fields, case["calls"], trial)
 
-        trials = [self._attempt(peer, name, compete) for peer in self._peers for name in peer.index_types()]
+        trials = [attempt(peer, name, compete) for peer in self._peers for name in peer.index_types()]
         return trials, float(np.max(differences)) if differences else None
 
     def _run_chunked(self, case: Case) -> tuple[list[Trial], float | None]:
@@ -169,18 +180,7 @@ class Comparison:
             difference = float(np.abs(samples(case["fields"]) - host[case["probes"]]).max())
             trial.step_seconds = seconds_of(peer, one_pass)
 
-        return [self._attempt(peer, "eager, chunked", compete) for peer in self._peers[:1]], difference
-
-    @staticmethod
-    def _attempt(peer: Peer, formulation: str, task: Callable[[Peer, Trial], None]) -> Trial:
-        trial = Trial(peer.name, formulation)
-        try:
-            task(peer, trial)
-            peer.release()
-        except Exception as error:  # One library's failure must not cost the other results.
-            trial.step_seconds, trial.error = None, f"{type(error).__name__}: {error}"[:1000]
-            print(f"{peer.name} ({formulation}) failed: {trial.error}", file=sys.stderr)
-        return trial
+        return [attempt(peer, "eager, chunked", compete) for peer in self._peers[:1]], difference
 
 
 def move(peer: Peer, case: Case, trial: Trial) -> None:

@@ -89,11 +89,15 @@ class NdimagePeer(Peer):
 
     def __init__(self, xp: Any, ndimage: Any) -> None:
         self.xp, self.placement = xp, {}
-        self._ndimage = ndimage
+        self.ndimage = ndimage
         self._weights: dict[Taps, Array] = {}
 
     def formulations(self) -> dict[str, Correlate]:
         return {"correlate": self._correlate}
+
+    @abstractmethod
+    def distances(self, mask: Array) -> Array:
+        """The Euclidean distance transform, as f32."""
 
     def _correlate(self, u: Array, taps: Taps) -> Array:
         if taps not in self._weights:
@@ -101,7 +105,7 @@ class NdimagePeer(Peer):
             for offset, weight in taps:
                 weights[tuple(d + 1 for d in offset)] = weight
             self._weights[taps] = self.xp.asarray(weights)
-        return self._ndimage.correlate(u, self._weights[taps], mode="reflect")
+        return self.ndimage.correlate(u, self._weights[taps], mode="reflect")
 
 
 class SciPy(NdimagePeer):
@@ -111,6 +115,9 @@ class SciPy(NdimagePeer):
         from scipy import ndimage
 
         super().__init__(np, ndimage)
+
+    def distances(self, mask: Array) -> Array:
+        return self.ndimage.distance_transform_edt(mask).astype(np.float32)
 
     def index_types(self) -> dict[str, Any]:
         return {"NumPy, int64": np.int64}
@@ -138,6 +145,9 @@ class CuPy(NdimagePeer):
         super().__init__(cupy, ndimage)
         self.sync()
 
+    def distances(self, mask: Array) -> Array:
+        return self.ndimage.distance_transform_edt(mask, float64_distances=False)
+
     def sync(self) -> None:
         self.xp.cuda.Device().synchronize()
 
@@ -152,7 +162,9 @@ class CuPy(NdimagePeer):
 
 
 class Torch(Peer):
-    name = "torch.compile"
+    """Its stencils go through torch.compile."""
+
+    name = "PyTorch"
 
     def __init__(self) -> None:
         import torch

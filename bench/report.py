@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from algorithm_peers import ALGORITHMS
 from works import BASELINES
 
 # What run.py writes as JSON.
@@ -20,10 +21,10 @@ def fastest(case: dict[str, Any], peer: str | None = None) -> dict[str, Any] | N
     return min(trials, key=lambda trial: trial["step_seconds"], default=None)
 
 
-def speedup(results: Results, name: str) -> float:
-    """Over the fastest peer."""
+def speedup(results: Results, name: str, peer: str | None = None) -> float:
+    """Over one peer, or the fastest."""
     case = results["cases"][name]
-    trial = fastest(case)
+    trial = fastest(case, peer)
     return float(trial["step_seconds"]) / step_seconds(case) if trial else math.nan
 
 
@@ -73,6 +74,10 @@ class Target:
     at_most: bool = False
 
 
+def against(peer: str, case: str, bound: float) -> Target:
+    return Target(case, f"x {peer}", lambda results, name: speedup(results, name, peer), bound)
+
+
 # For an H100, at full size.
 TARGETS = [
     Target("heat-native", "x the fastest peer", speedup, 7),
@@ -103,6 +108,19 @@ TARGETS = [
     Target("file-16gib", "GiB resident", resident_gibibytes, 2, at_most=True),
     # No growth, but for the spread between runs.
     Target("file-16gib", "x the resident size of file-1.6gib", resident_growth, 1.05, at_most=True),
+    against("PyTorch", "sum", 0.9),
+    against("PyTorch", "scan", 1.1),
+    against("PyTorch", "histogram", 2),
+    against("PyTorch", "select", 2),
+    against("PyTorch", "transpose", 2),
+    against("CuPy", "sort", 0.8),
+    against("PyTorch", "argsort", 1),
+    against("CuPy", "gaussian", 10),
+    against("CuPy", "median", 4),
+    against("CuPy", "maximum", 4),
+    against("CuPy", "edt-2d", 2),
+    against("CuPy", "edt-3d", 2),
+    *(Target(f"{name}-default", f"% of {name}'s rate", share_of(name), 60) for name in ALGORITHMS),
 ]
 
 
@@ -137,7 +155,7 @@ def agreement(case: dict[str, Any]) -> str:
     if case["name"] in BASELINES.values():
         return "baseline"
     if "difference" not in case:
-        return "unchecked" if "schedule" in case else ""
+        return "unchecked" if "schedule" in case or "result" in case else ""
     return f"{'yes' if case['agrees'] else 'NO'} ({case['difference']:.0e})"
 
 
@@ -195,7 +213,7 @@ def render(results: Results) -> str:
         "schedule",
     ]
     parts = [
-        f"{results['adapter']['name']}. Under each library: warm milliseconds a step.",
+        f"{results['adapter']['name']}. Under each library: warm milliseconds a step or call.",
         table(header, [case_row(results, case, peers) for case in cases]),
     ]
     if results["files"]:

@@ -1,6 +1,6 @@
 """Times widegrid and its peers on the same random data, and checks that their results agree.
 
-The peers are torch.compile and CuPy where they have a GPU, and otherwise SciPy. The exit status is 1 if
+The peers are PyTorch and CuPy where they have a GPU, and otherwise SciPy. The exit status is 1 if
 widegrid fails or disagrees with a peer; a missed target is only reported.
 """
 
@@ -13,9 +13,11 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
+import compare_algorithms
 import file_to_file
 import host_memory
 import report
+from algorithm_peers import ALGORITHMS
 from compare import Case, Comparison, distance
 from peers import find_peers
 from report import Results
@@ -31,16 +33,22 @@ GROUPS = [
     "limits",
     "gather",
     "scatter",
+    "algorithms",
     "memory",
     "streaming",
 ]
+# "algorithms" has the cases with peers. A family has other types and shapes too.
+FAMILIES = ["reduce", "scan", "histogram", "sort", "filter", "distance", "rearrange"]
 START = time.monotonic()
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "groups", nargs="*", metavar="GROUP", help=f"{', '.join(GROUPS)}, storage, or a single case"
+        "groups",
+        nargs="*",
+        metavar="GROUP",
+        help=f"{', '.join(GROUPS + FAMILIES)}, storage, or a single case",
     )
     parser.add_argument("--widegrid", required=True, type=Path, help="the program to time")
     parser.add_argument(
@@ -71,7 +79,10 @@ def widegrid_command(arguments: argparse.Namespace, subcommand: str) -> list[str
 
 def time_widegrid(arguments: argparse.Namespace, group: str, results: Results) -> None:
     """Each group gets its own process, so that a lost device costs only that group."""
-    command = [*widegrid_command(arguments, "bench"), group, "--json", "--quiet"]
+    names = [group]
+    if group == "algorithms":
+        names = [f"{name}-{limits}" for name in ALGORITHMS for limits in ("native", "default")]
+    command = [*widegrid_command(arguments, "bench"), *names, "--json", "--quiet"]
     command += ["--small"] * arguments.small + ["--tune"] * arguments.tune
     command += ["--schedule", arguments.schedule] if arguments.schedule else []
     process = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
@@ -110,7 +121,9 @@ def time_files(arguments: argparse.Namespace, name: str, results: Results) -> No
 
 
 def judge(case: Case, difference: float, reference: str, results: Results) -> None:
-    case.update(difference=difference, agrees=difference <= tolerance(case["work"]))
+    work = case["work"]
+    most = ALGORITHMS[work].tolerance if work in ALGORITHMS else tolerance(work)
+    case.update(difference=difference, agrees=difference <= most)
     if not case["agrees"]:
         results["failures"].append(f"{case['name']}: differs from {reference} by {difference:g}")
 
@@ -120,25 +133,34 @@ def check_baselines(results: Results) -> None:
     for name, baseline in BASELINES.items():
         if name in cases and baseline in cases:
             judge(cases[name], distance(cases[name], cases[baseline]), baseline, results)
+    for name in ALGORITHMS:
+        if name in cases and (default := cases.get(f"{name}-default")):
+            judge(default, compare_algorithms.distance_to_native(default, cases[name]), name, results)
 
 
 def time_peers(results: Results) -> None:
     paired = {*BASELINES, *BASELINES.values()}
-    cases = {name: case for name, case in results["cases"].items() if name not in paired}
+    cases = {
+        name: case
+        for name, case in results["cases"].items()
+        if (name in ALGORITHMS if "result" in case else name not in paired)
+    }
     if not cases:
         return
     peers = find_peers(results["small"])
     results["peers"] = [peer.name for peer in peers]
     comparison = Comparison(peers)
     for name, case in cases.items():
-        trials, difference = comparison.run(case)
+        trials, difference = (
+            compare_algorithms.compare(peers, case) if name in ALGORITHMS else comparison.run(case)
+        )
         case["peers"] = [asdict(trial) for trial in trials]
         times = [
             f"{t.peer} ({t.formulation}) {t.step_seconds * 1e3:.4g} ms" for t in trials if t.step_seconds
         ]
         log(f"{name}: {', '.join(times)}")
         if difference is not None:
-            judge(case, difference, "the fastest peer", results)
+            judge(case, difference, "a peer", results)
 
 
 def main() -> int:
@@ -171,6 +193,7 @@ def main() -> int:
     for case in results["cases"].values():
         case.pop("probes", None)
         case.pop("fields", None)
+        case.get("result", {}).pop("samples", None)
     results["targets"] = report.standings(results)
     output = arguments.output or arguments.widegrid.resolve().parent.parent / "bench.json"
     output.write_text(json.dumps(results, indent=1) + "\n")

@@ -53,17 +53,40 @@ std::vector<Case> select_cases(const std::vector<std::string>& names) {
     return selected;
 }
 
-/// A device of its own for a case that asks for a storage, a budget or WebGPU's defaults. Stricter limits
-/// from the user stay.
-Device device_for(const Case& item, const Size& size, const Device& usual, DeviceOptions options) {
-    if (!item.default_limits && item.storage == Storage::automatic && size.memory == 0) return usual;
-    if (size.memory != 0 && (options.memory == 0 || options.memory > size.memory))
-        options.memory = size.memory;
-    if (item.default_limits && options.limits == LimitSet::native) options.limits = LimitSet::defaults;
-    if (item.storage != Storage::automatic) options.storage = item.storage;
-    options.on_note = [](std::string_view) {};
-    return Device(options);
-}
+class Devices {
+public:
+    explicit Devices(DeviceOptions options) : options_(std::move(options)), usual_(options_) {
+        options_.on_note = [](std::string_view) {};
+    }
+
+    [[nodiscard]] const Device& usual() const { return usual_; }
+
+    /// Another device for a case that asks for a storage, a budget or WebGPU's defaults. Stricter limits from
+    /// the user stay.
+    Device for_case(const Case& item, const Size& size) {
+        DeviceOptions options = options_;
+        if (item.default_limits && options.limits == LimitSet::native) options.limits = LimitSet::defaults;
+        if (item.storage == Storage::automatic && size.memory == 0) {
+            if (options.limits == options_.limits) return usual_;
+            if (!defaults_) defaults_.emplace(options);
+            return *defaults_;
+        }
+        if (size.memory != 0 && (options.memory == 0 || options.memory > size.memory))
+            options.memory = size.memory;
+        if (item.storage != Storage::automatic) options.storage = item.storage;
+        return Device(options);
+    }
+
+    void trim() const {
+        usual_.trim();
+        if (defaults_) defaults_->trim();
+    }
+
+private:
+    DeviceOptions options_;
+    Device usual_;
+    std::optional<Device> defaults_;  // Kept, since many cases use it and a device is slow to make.
+};
 
 Json describe(const Case& item, const Size& size) {
     return {{"group", item.group}, {"name", item.name},   {"work", item.work},  {"shape", size.shape},
@@ -135,7 +158,8 @@ std::vector<std::string> bench_groups() {
 
 int run_bench(const DeviceOptions& device_options, const BenchOptions& options) {
     const std::vector<Case> selected = select_cases(options.groups);
-    const Device device(device_options);
+    Devices devices(device_options);
+    const Device& device = devices.usual();
     const AdapterInfo& adapter = device.adapter();
     const bool small = bench::uses_small_sizes(device, options);
     if (!options.json && !selected.empty()) {
@@ -150,8 +174,7 @@ int run_bench(const DeviceOptions& device_options, const BenchOptions& options) 
         const Size& size = small ? item.small : item.full;
         if (options.json && !options.quiet) fmt::print(stderr, "measuring {}\n", item.name);
         try {
-            const Measurement result =
-                bench::measure(device_for(item, size, device, device_options), item, size, options);
+            const Measurement result = bench::measure(devices.for_case(item, size), item, size, options);
             results.push_back(describe(item, size, result));
             if (!options.json) print_result(item, size, result);
         } catch (const Error& error) {
@@ -160,7 +183,7 @@ int run_bench(const DeviceOptions& device_options, const BenchOptions& options) 
             results.back()["error"] = error.what();
             status = 1;
         }
-        device.trim();
+        devices.trim();
     }
     const Json machine{{"name", adapter.name}, {"driver", adapter.driver}, {"kind", to_string(adapter.kind)}};
     Json json{{"adapter", machine}, {"small", small}, {"cases", results}};
