@@ -5,6 +5,7 @@
 #include "widegrid/check.hpp"
 #include "widegrid/checkpoint.hpp"
 #include "widegrid/device.hpp"
+#include "widegrid/distance.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/generate.hpp"
 #include "widegrid/io.hpp"
