@@ -21,6 +21,7 @@ Shape numbers_shape(const Array& array) {
 Json nested(std::span<const uint64_t> shape, const std::string*& next) {
     if (shape.empty()) {
         const std::string& text = *next++;
+        if (text == "-0") return -0.0;
         Json number = Json::parse(text, nullptr, false);
         return number.is_discarded() ? Json(text) : number;
     }

@@ -8,6 +8,7 @@
 #include "widegrid/distance.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/generate.hpp"
+#include "widegrid/histogram.hpp"
 #include "widegrid/io.hpp"
 #include "widegrid/kernel.hpp"
 #include "widegrid/rearrange.hpp"
