@@ -46,6 +46,8 @@ Shape sliced_shape(const Shape& shape, const Slices& slices);
 Array reshape(const Array& array, const Shape& shape, const Progress& progress = {});
 /// Axis i of the result is the array's `axes[i]`. Without any, the axes are reversed.
 Array transpose(const Array& array, const std::vector<int64_t>& axes = {}, const Progress& progress = {});
+/// The shape that transpose() gives.
+Shape transposed_shape(const Shape& shape, const std::vector<int64_t>& axes = {});
 /// Repeats the array along new leading axes, and along its axes of one cell.
 Array broadcast(const Array& array, const Shape& shape, const Progress& progress = {});
 
@@ -53,6 +55,16 @@ Array broadcast(const Array& array, const Shape& shape, const Progress& progress
 Array slice(const Array& array, const Slices& slices, const Progress& progress = {});
 /// target[slices] = source. The source has the target's type, is broadcast, and may share its memory.
 void assign(const Array& target, const Slices& slices, const Array& source, const Progress& progress = {});
+
+/// The cells at `indices`, which have any integer type and count from the end if negative. Without an axis
+/// they are row-major positions, and the result has their shape. With one, their axes take its place.
+Array take(const Array& array, const Array& indices, std::optional<int64_t> axis = {},
+           const Progress& progress = {});
+/// The shape that take() gives.
+Shape taken_shape(const Shape& shape, const Shape& indices, std::optional<int64_t> axis = {});
+/// NumPy's put: target.flat[indices] = values. Of equal indices the last wins. The values have the target's
+/// type, and start over if they are fewer than the indices. The arrays may share memory.
+void scatter(const Array& target, const Array& indices, const Array& values, const Progress& progress = {});
 
 /// array[slices] = value. See Value::pack for the values that a type takes.
 void fill(const Array& array, const Value& value, const Slices& slices = {}, const Progress& progress = {});

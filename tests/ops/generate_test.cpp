@@ -166,6 +166,14 @@ TEST(Generate, BitsDoNotDependOnShapeOrDevice) {
     });
 }
 
+TEST(Generate, TheCounterHasMoreThan32Bits) {
+    if (shared_device().adapter().kind == AdapterKind::cpu) GTEST_SKIP() << "this size needs a GPU";
+    const uint64_t size = (uint64_t{1} << 34) + 1001;
+    const std::vector<uint8_t> cells =
+        random(shared_device(), {size}, Scalar::u8, Integers{}, 3).read<uint8_t>({{size - 2000}, {2000}});
+    for (uint64_t i = 0; i < cells.size(); ++i) ASSERT_EQ(cells[i], draw(3, size - 2000 + i, 32) >> 24);
+}
+
 TEST(Generate, RefusesWhatCannotBeDrawn) {
     const auto refuses = [](Scalar type, const Distribution& distribution, const std::string& text) {
         EXPECT_THAT([&] { random(shared_device(), {4}, type, distribution); },

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <numeric>
+#include <span>
 
 #include "layout/rounding.hpp"
-#include "ops/shader.hpp"
+#include "ops/rearrange/units.hpp"
 #include "rearrange_lattice.wgsl.hpp"
+#include "rearrange_result.wgsl.hpp"
 #include "rearrange_rows.wgsl.hpp"
 #include "rearrange_tiles.wgsl.hpp"
 
@@ -23,7 +24,7 @@ struct Copy {
     int64_t unit = 1;
     std::vector<gpu::Window> windows;
 
-    [[nodiscard]] int64_t per_word() const { return std::max<int64_t>(4 / unit, 1); }
+    [[nodiscard]] int64_t per_word() const { return units_per_word(unit); }
 };
 
 int64_t positions(std::span<const Stride> strides) {
@@ -57,9 +58,9 @@ void sort_and_join(Lattice& lattice) {
 int64_t widen(Lattice& lattice) {
     if (lattice.strides.empty() || lattice.strides[0].from != 1 || lattice.strides[0].to != 1) return 1;
     const std::span outer = std::span(lattice.strides).subspan(1);
-    int64_t all = 16 | lattice.from | lattice.to | lattice.strides[0].count;
+    int64_t all = lattice.from | lattice.to | lattice.strides[0].count;
     for (const Stride& stride : outer) all |= stride.from | stride.to;
-    const int64_t unit = all & -all;
+    const int64_t unit = widest_unit(all);
     lattice.from /= unit;
     lattice.to /= unit;
     lattice.strides[0].count /= unit;
@@ -76,10 +77,9 @@ void run(runtime::Context& context, Shader shader, const Copy& copy, int64_t gro
     for (const Stride& stride : strides) words.insert(words.end(), {stride.count, stride.from, stride.to});
     // Each unit may take a transaction of its own.
     const int64_t bytes = positions(strides) * 2 * std::max<int64_t>(copy.unit, 4);
-    shader.include(wgsl::rearrange_lattice)
-        .constant("UNIT", copy.unit)
-        .constant("PER_WORD", copy.per_word())
-        .constant("LANES", lanes_within(context.limits()))
+    in_units(shader, copy.unit, context.limits())
+        .include(wgsl::rearrange_lattice)
+        .include(wgsl::rearrange_result)
         .run(context, groups, words, copy.windows, traffic(bytes));
 }
 
@@ -90,13 +90,12 @@ bool copy_tiles(runtime::Context& context, Copy copy) {
     if (strides[0].to != 1 || along == strides.end()) return false;
     std::iter_swap(strides.begin() + 1, along);
     const int64_t piece_bytes = copy.unit * copy.per_word() * copy.per_word();
-    const auto room = static_cast<int64_t>(context.limits().max_compute_workgroup_storage_size);
-    int64_t width = piece_bytes == 4 ? 64 : 32;
-    int64_t height = piece_bytes == 4 ? 64 : 32;
-    if (width > 32 && strides[0].count <= 32) width = 32;
-    if (height > 32 && strides[1].count <= 32) height = 32;
-    while (width * height * piece_bytes > room) (width > height ? width : height) /= 2;
     const int64_t lanes = lanes_within(context.limits());
+    const int64_t room =
+        std::min(static_cast<int64_t>(context.limits().max_compute_workgroup_storage_size), lanes * 64);
+    int64_t width = piece_bytes == 4 && strides[0].count > 32 ? 64 : 32;
+    int64_t height = piece_bytes == 4 && strides[1].count > 32 ? 64 : 32;
+    while (width * height > 1 && width * height * piece_bytes > room) (width > height ? width : height) /= 2;
     const int64_t across = ceil_div(strides[0].count, width * copy.per_word());
     const int64_t down = ceil_div(strides[1].count, height * copy.per_word());
     const int64_t covered = across * down * width * height * copy.per_word() * copy.per_word();

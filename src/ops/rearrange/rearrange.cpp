@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
-#include "ops/block.hpp"
+#include "ops/rearrange/runs.hpp"
 #include "ops/rearrange/source.hpp"
 #include "ops/rearrange/strided.hpp"
 #include "widegrid/error.hpp"
@@ -26,6 +24,10 @@ Shape sliced_shape(const Shape& shape, const Slices& slices) {
     return ops::sliced(shape, slices).shape();
 }
 
+Shape transposed_shape(const Shape& shape, const std::vector<int64_t>& axes) {
+    return ops::permuted(shape, axes).shape();
+}
+
 Array reshape(const Array& array, const Shape& shape, const Progress& progress) {
     if (cell_count(shape) != array.size()) {
         throw InputError(fmt::format("an array of {} has {} cells, but the shape {} has {}",
@@ -35,10 +37,7 @@ Array reshape(const Array& array, const Shape& shape, const Progress& progress) 
     ops::Operation operation({array}, progress);
     const Array result = operation.allocate(shape, array.type());
     operation.expect(static_cast<double>(result.size()));
-    for (const ops::Run& run : runs_of(operation, std::array{array, result})) {
-        write(result, run, read(array, run));
-        operation.advance(static_cast<double>(run.count));
-    }
+    copy_in_order(operation, array, result);
     return operation.finish(result);
 }
 

@@ -12,36 +12,8 @@ struct Job {
     strides: array<vec4<u32>, 13>,
 }
 
-#if UNIT == 16
-    alias Item = vec4<u32>;
-#else
-    #if UNIT == 8
-        alias Item = vec2<u32>;
-    #else
-        alias Item = u32;
-    #end
-#end
-
 @group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var<storage, read> source: array<Item>;
-#if UNIT < 4
-    @group(0) @binding(2) var<storage, read_write> result: array<atomic<u32>>;
-
-    const UNIT_BITS = 8u * UNIT;
-    const UNIT_MASK = (1u << UNIT_BITS) - 1u;
-
-    // Other invocations may own the rest of the word.
-    fn store_masked(word: u32, bits: u32, mask: u32) {
-        if (mask == 0xffffffffu) {
-            atomicStore(&result[word], bits);
-        } else if (mask != 0u) {
-            atomicAnd(&result[word], ~mask);
-            atomicOr(&result[word], bits & mask);
-        }
-    }
-#else
-    @group(0) @binding(2) var<storage, read_write> result: array<Item>;
-#end
 
 fn stride_word(i: u32) -> u32 {
     return job.strides[i / 4u][i % 4u];

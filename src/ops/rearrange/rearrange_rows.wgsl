@@ -10,11 +10,7 @@ fn load(start: u32, column: u32) -> Item {
         rest = next;
     #end
     at += rest * steps_of(INNER).x;
-    #if UNIT < 4
-        return (source[at / PER_WORD] >> (at % PER_WORD * UNIT_BITS)) & UNIT_MASK;
-    #else
-        return source[at];
-    #end
+    return unit_of(source[at / PER_WORD], at);
 }
 
 @compute @workgroup_size(LANES)
