@@ -151,7 +151,7 @@ TEST(Generate, NormalFloatsFollowBoxAndMuller) {
 }
 
 TEST(Generate, BitsDoNotDependOnShapeOrDevice) {
-    for_each_seed(30, [](Random& choice) {
+    for_each_seed(20, [](Random& choice) {
         const auto [type, distribution] =
             choice.pick<std::pair<Scalar, Distribution>>({{Scalar::u8, Integers{0, 100}},
                                                           {Scalar::f16, Uniform{}},

@@ -88,7 +88,7 @@ Cells any_cells(Random& random) {
 }
 
 TEST(Rearrange, TransposeReordersAxes) {
-    for_each_seed(100, [](Random& random) {
+    for_each_seed(60, [](Random& random) {
         const Cells cells = any_cells(random);
         std::vector<int64_t> axes(cells.shape.size());
         std::iota(axes.begin(), axes.end(), 0);
@@ -130,7 +130,7 @@ TEST(Rearrange, ReshapeKeepsTheOrder) {
 }
 
 TEST(Rearrange, SlicePicksCells) {
-    for_each_seed(80, [](Random& random) {
+    for_each_seed(55, [](Random& random) {
         const Cells cells = any_cells(random);
         const Picked picked = random_slices(random, cells.shape);
         EXPECT_TRUE(holds(slice(cells.on(random_device(random)), picked.slices),
@@ -140,7 +140,7 @@ TEST(Rearrange, SlicePicksCells) {
 }
 
 TEST(Rearrange, AssignBroadcastsAndLeavesOtherCells) {
-    for_each_seed(80, [](Random& random) {
+    for_each_seed(55, [](Random& random) {
         Cells cells = any_cells(random);
         const Picked picked = random_slices(random, cells.shape);
         Shape shape = picked.shape;

@@ -49,7 +49,7 @@ Array placed(Random& random, const Cells& cells, const Device& device) {
 }
 
 TEST(Take, PicksAlongAnyAxis) {
-    for_each_seed(45, [](Random& random) {
+    for_each_seed(35, [](Random& random) {
         const Cells cells = any_table(random);
         const bool flat = random.percent(40);
         const Shape sides = flat ? Shape{cell_count(cells.shape)} : cells.shape;

@@ -142,7 +142,7 @@ void copy_rows(runtime::Context& context, Copy copy) {
     // Rows that share cache lines of the source go to one workgroup.
     const bool shared = rows > 1 && std::abs(outer->from) < std::abs(std::prev(outer)->from);
     const auto together =
-        static_cast<int64_t>(std::bit_floor<uint64_t>(shared ? std::min<int64_t>(outer->count, 16) : 1));
+        static_cast<int64_t>(std::bit_ceil<uint64_t>(shared ? std::min<int64_t>(outer->count, 16) : 1));
     const int64_t width = rows == 1 ? lanes : lanes_along(items, lanes / together);
     const int64_t across = ceil_div(items, width);
     run(context,

@@ -65,6 +65,7 @@ void Selection::narrow(size_t walk, int64_t first, int64_t count) {
 }
 
 Selection sliced(const Shape& shape, const Slices& slices) {
+    cell_count(shape);  // Throws if a side is too long for 64-bit sums.
     const size_t named = count_of<int64_t>(slices) + count_of<Slice>(slices);
     if (count_of<Ellipsis>(slices) > 1) throw InputError("slices may have only one '...'");
     if (named > shape.size()) {
