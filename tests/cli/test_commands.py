@@ -16,14 +16,26 @@ def test_version_and_help(widegrid):
     assert all(f"\n  {command} " in overview for command in COMMANDS)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_lists_the_common_options_and_an_example(widegrid, command):
-    text = widegrid(command, "--help").stdout
-    for option in ["--limits ", "--limit ", "--storage", "--memory", "--adapter", "--json", "--quiet"]:
-        assert option in text
-    for option in ["--host-memory", "--scratch"]:
-        assert option in text
-    assert f"\n  widegrid {command}" in text
+def test_every_command_lists_the_common_options_and_an_example(widegrid):
+    commands = re.findall(r"^  ([a-z-]+)  ", widegrid("--help").stdout, re.MULTILINE)
+    assert {*COMMANDS, "histogram"} <= set(commands)
+    for command in commands:
+        text = widegrid(command, "--help").stdout
+        for option in ["--limits ", "--limit ", "--storage", "--memory", "--adapter", "--json", "--quiet"]:
+            assert option in text
+        for option in ["--host-memory", "--scratch"]:
+            assert option in text
+        assert f"\n  widegrid {command}" in text
+
+
+def test_bench_samples_an_algorithm_under_both_limits(widegrid):
+    cases = widegrid.json("bench", "histogram-native", "histogram-default", "--small", "--repeats", 1)[
+        "cases"
+    ]
+    assert [case["name"] for case in cases] == ["histogram", "histogram-default"]
+    for case in cases:
+        counts = dict(zip(case["probes"], case["result"]["samples"], strict=True))
+        assert (len(counts), sum(counts.values())) == (256, case["shape"][0])
 
 
 @pytest.mark.parametrize(
