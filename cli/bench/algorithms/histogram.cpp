@@ -28,8 +28,8 @@ std::vector<Algorithm> histogram_algorithms() {
         {"histogram-edges", line, {noise()}, growing_bins(256)},
         {"histogram-4k", line, {noise()}, equal_bins(4096, 1)},
         {"histogram-64k", line, {noise(Scalar::u16, 65536)}, equal_bins(65536, 65536)},
+        {"histogram-64k-one-bin", line, {noise()}, equal_bins(65536, 1e6)},
         {"histogram-1m", line, {noise()}, equal_bins(1 << 20, 1)},
-        {"histogram-1m-one-bin", line, {noise()}, equal_bins(1 << 20, 1e7)},
     };
 }
 

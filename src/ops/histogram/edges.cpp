@@ -14,17 +14,21 @@
 namespace widegrid::ops {
 namespace {
 
-// A double has enough spare bits that rounding its sum, product or quotient gives the narrow type's own.
-double rounded(double value, Scalar type) {
-    if (type == Scalar::f64) return value;
-    if (type == Scalar::f32 && std::abs(value) <= std::numeric_limits<float>::max())
-        return static_cast<float>(value);
+double cast_and_back(double value, Scalar type) {
     std::array<std::byte, 4> narrow{};
     auto* wide = reinterpret_cast<std::byte*>(&value);
     if (cast_scalars({Scalar::f64, wide, 0}, {type, narrow.data(), 0}, 1).done == 0)
         return std::copysign(std::numeric_limits<double>::infinity(), value);
     cast_scalars({type, narrow.data(), 0}, {Scalar::f64, wide, 0}, 1);
     return value;
+}
+
+// A double has enough spare bits that rounding its sum, product or quotient gives the narrow type's own.
+double rounded(double value, Scalar type) {
+    if (type == Scalar::f64) return value;
+    if (type == Scalar::f32 && std::abs(value) <= std::numeric_limits<float>::max())
+        return static_cast<float>(value);
+    return cast_and_back(value, type);
 }
 
 }  // namespace
