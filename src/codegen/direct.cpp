@@ -8,6 +8,7 @@
 
 #include "codegen/leaf.hpp"
 #include "codegen/phase.hpp"
+#include "codegen/roaming.hpp"
 
 namespace widegrid::codegen {
 namespace {
@@ -38,15 +39,11 @@ public:
             out_.line("wg_open_log(vec3({}), {}u, {}u);", fmt::join(place, ", "), width_,
                       job_.log_entry_words());
         }
-        if (reach_[x_axis] == 0) {
-            block(true);
-        } else if (width_ == 1) {
-            block(false);
+        const bool roams = job_.any(pass_.phases, &lang::Phase::roams);
+        if (!roams && (reach_[x_axis] == 0 || width_ == 1)) {
+            block(reach_[x_axis] == 0);
         } else {
-            out_.open(
-                fmt::format("if (x - {0} >= max(wg_frame.first[2], 0) && x + {1} <= min(wg_frame.end[2], "
-                            "wg_frame.stored[2]))",
-                            reach_[x_axis], width_ + reach_[x_axis]));
+            out_.open(fmt::format("if ({})", is_clear(roams ? 3 - outline_.axes : x_axis)));
             block(true);
             out_.otherwise();
             block(false);
@@ -83,6 +80,18 @@ private:
             out_.line("let {} = at[{}];", axis_names[axis], axis);
     }
 
+    // Whether all that the block reads is inside the array and the page, from one axis on.
+    [[nodiscard]] std::string is_clear(size_t first_axis) const {
+        std::vector<std::string> tests;
+        for (size_t axis = first_axis; axis < 3; ++axis) {
+            if (reach_[axis] == 0) continue;
+            tests.push_back(fmt::format(
+                "{0} - {2} >= max(wg_frame.first[{1}], 0) && {0} + {3} <= min(wg_frame.end[{1}], wg_frame.stored[{1}])",
+                axis_names[axis], axis, reach_[axis], outline_.tile[axis] + reach_[axis]));
+        }
+        return fmt::format("{}", fmt::join(tests, " && "));
+    }
+
     std::string coordinate(size_t axis, int32_t offset) {
         return axis + outline_.axes < 3 ? "" : out_.let(axis_names[axis], plus(axis_names[axis], offset));
     }
@@ -102,10 +111,7 @@ private:
         if (periodic_[axis] && (mode == Mode::wrap || offset == 0)) {
             sent = fmt::format("wg_wrap({}, {})", plain, axis);
         } else if (reach_[axis] > 0 && mode != Mode::wrap) {
-            const std::string from = original(axis, cell, offset);
-            sent = fmt::format("wg_{}({}, {})", to_string(mode == Mode::constant ? Mode::nearest : mode),
-                               from, axis);
-            if (periodic_[axis]) sent += fmt::format(" + {} - ({})", plain, from);
+            sent = past_edge(mode, axis, plain, original(axis, cell, offset));
         }
         return out_.let(axis_names[axis], fmt::format("wg_in_page({}, {})", sent, axis));
     }
@@ -165,7 +171,7 @@ private:
     void run_cell(uint32_t index, int32_t row, int32_t column, const std::string& iteration, bool clear,
                   State& state) {
         const lang::Phase& phase = job_.program->phases[index];
-        Call call{.phase = index, .iteration = iteration};
+        Call call{.phase = index, .iteration = iteration, .clear = clear};
         for (const lang::Tap& tap : phase.taps) {
             const Slot slot{job_.grid_of(tap), tap.leaf, row, column};
             const auto own = state.find(slot);
@@ -173,7 +179,7 @@ private:
                                                    : load(tap, row, column, clear));
         }
         const bool guarded = job_.needs_real_cells({index, 1});
-        if (phase.uses_index || phase.uses_index64 || guarded) {
+        if (phase.uses_index || phase.uses_index64 || phase.roams || guarded) {
             call.place = {coordinate(0, 0), coordinate(1, row), coordinate(2, column)};
             call.wrapped = periodic_;
         }

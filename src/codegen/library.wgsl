@@ -58,6 +58,12 @@ fn wg_modulo(a: i32, n: i32) -> i32 {
     return n - 1 - i32(u32(-1 - a) % u32(n));
 }
 
+// Where a cell with roaming reads is.
+struct wg_Place {
+    at: vec3<i32>,
+    clear: bool,            // Whether everything in reach is inside the array and the page.
+}
+
 fn wg_inside(p: i32, axis: u32) -> bool {
     return p >= wg_frame.first[axis] && p < wg_frame.end[axis];
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "codegen/leaf.hpp"
+#include "codegen/roaming.hpp"
 #include "codegen/tables.hpp"
 #include "layout/rounding.hpp"
 
@@ -46,6 +47,7 @@ void declare_cell(const Job& job, const lang::Phase& phase, Writer& out) {
     out.open("struct wg_Cell_" + phase.name);
     for (size_t part = 0; part < parts; ++part) out.line("taps{0}: wg_Taps{0}_{1},", part, phase.name);
     if (parts == 0) declare_taps(job, phase, 0, out);
+    if (phase.roams) out.line("place: wg_Place,");
     if (phase.uses_index) out.line("index: {},", index_type(job));
     if (phase.uses_index64) out.line("index64: vec2<u32>,");
     if (phase.uses_iteration || phase.taps.empty()) out.line("iteration: u32,");
@@ -89,6 +91,7 @@ std::string fill(const Job& job, const lang::Phase& phase, const lang::Hole& hol
         case Kind::table_shape: return table_shape(job.uses[hole.index]);
         case Kind::accumulate:
             return lookup_function(job.uses[hole.index], static_cast<lang::Combine>(hole.leaf));
+        case Kind::roaming_read: return roaming_function(job.uses[hole.index], hole.leaf);
         case Kind::cell_type: return "wg_Cell_" + phase.name;
         case Kind::result_type: return "wg_Result_" + phase.name;
     }
@@ -142,6 +145,9 @@ std::string cell_of(const Job& job, const Call& call, Writer& out) {
             std::span(call.taps).subspan(first, std::min(taps_per_struct, call.taps.size() - first));
         members.push_back(
             fmt::format("wg_Taps{}_{}({})", first / taps_per_struct, phase.name, fmt::join(part, ", ")));
+    }
+    if (phase.roams) {
+        members.push_back(fmt::format("wg_Place(vec3({}), {})", fmt::join(in_three_axes(call.place), ", "), call.clear));
     }
     if (phase.uses_index) members.push_back(index_of(job, call, out));
     if (phase.uses_index64) members.push_back(index64_of(job, call));

@@ -24,6 +24,7 @@ struct Call {
     std::string iteration;
     /// Whether the cell is real, for phases that must not see padding. Empty if it always is.
     std::string valid;
+    bool clear = false;  ///< For roaming reads: see wg_Place.
 };
 
 /// Emits a call for one cell, and gives the cell's new value for each of the phase's writes.

@@ -10,6 +10,7 @@
 #include "codegen/fused.hpp"
 #include "codegen/library.hpp"
 #include "codegen/phase.hpp"
+#include "codegen/roaming.hpp"
 #include "codegen/tables.hpp"
 #include "layout/rounding.hpp"
 
@@ -115,6 +116,7 @@ Shader generate(const Job& job, const Pass& pass, const Limits& limits) {
     }
     Access access(job, shape, pass.schedule.width, out);
     declare_tables(job, pass, shape, out);
+    declare_roaming(job, pass.phases, access, out);
     open_entry_point(pass, shape, out);
     if (pass.schedule.exchange == Exchange::memory) {
         emit_direct(job, pass, shape, access, out);

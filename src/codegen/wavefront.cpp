@@ -25,6 +25,7 @@ void check_fusable(const Job& job, const Pass& pass) {
     // Overlaps and warm-up rows hold arbitrary values.
     require(!job.logs(pass.phases), "a table is not on the device");
     require(!job.needs_real_cells(pass.phases), "the kernel has an accum or a loop of unknown length");
+    require(!job.any(pass.phases, &lang::Phase::roams), "a loop over neighbours is too long to unroll");
     require(!job.is_entangled(), "the kernel changes a table");
     require(std::ranges::count(job.written(pass.phases), true) > 0, "the kernel stores nothing");
     require(!job.any(pass.phases, &lang::Phase::uses_index64), "the kernel calls index64()");

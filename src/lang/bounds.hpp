@@ -35,6 +35,8 @@ inline constexpr uint32_t short_loop_turns = 128;
 inline constexpr uint32_t short_loop_statements = 2048;
 inline constexpr uint32_t folded_loop_turns = 4096;  ///< For turns that leave nothing to do at run time.
 inline constexpr uint64_t folded_loop_work = 1U << 17;
+/// Past this many neighbours, a counting loop stays a loop even though offsets depend on it.
+inline constexpr uint32_t short_loop_reads = 256;
 /// The work, in one specialisation, for counting the turns of loops that stay loops.
 inline constexpr uint64_t max_counting_work = 1U << 19;
 

@@ -1,6 +1,7 @@
 // What the functions of one specialisation share.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <exception>
 #include <map>
@@ -22,6 +23,7 @@ struct Instance {
     uint32_t declaration = 0;
     TypedConstant result;  ///< The type is null if it returns nothing.
     bool indexes_at_run_time = false;
+    uint64_t reads = 0;  ///< See Lowering::reads_.
     bool accumulates = false;               ///< It takes an accum, so each call is a statement.
     std::optional<Mistake> needs_constant;  ///< Why it cannot be lowered with so few constants.
 };
@@ -56,6 +58,7 @@ public:
 
     std::vector<Declaration> declarations;
     std::vector<Tap> taps;
+    std::vector<std::array<Tap, 2>> roams;  ///< The corners of each roaming read.
     std::vector<Hole> holes;
     std::vector<Lookup> lookups;
     std::map<std::vector<uint64_t>, Instance> instances;

@@ -14,7 +14,7 @@
 
 namespace widegrid::lang {
 
-enum class Mark : char { local = 'l', declaration = 'd', tap = 't', hole = 'h', lookup = 'k' };
+enum class Mark : char { local = 'l', declaration = 'd', tap = 't', hole = 'h', lookup = 'k', roam = 'r' };
 
 inline constexpr char mark_start = '\x01';
 inline constexpr char mark_end = '\x02';

@@ -74,11 +74,19 @@ private:
         }
     }
 
+    uint32_t number_of(const Tap& tap, Phase& phase) {
+        const auto [place, fresh] = tap_numbers_.emplace(tap, static_cast<uint32_t>(phase.taps.size()));
+        if (fresh) phase.taps.push_back(tap);
+        return place->second;
+    }
+
     Hole fill(Mark kind, uint32_t id, Phase& phase) {
-        if (kind == Mark::tap) {
-            const auto [place, fresh] = tap_numbers_.emplace(id, static_cast<uint32_t>(phase.taps.size()));
-            if (fresh) phase.taps.push_back(compilation_.taps[id]);
-            return {.kind = Hole::Kind::tap, .index = place->second};
+        if (kind == Mark::tap) return {Hole::Kind::tap, number_of(compilation_.taps[id], phase)};
+        if (kind == Mark::roam) {
+            const auto& corners = compilation_.roams[id];
+            for (const Tap& corner : corners) number_of(corner, phase);
+            phase.roams = true;
+            return {Hole::Kind::roaming_read, corners[0].parameter, corners[0].leaf};
         }
         if (kind == Mark::lookup) {
             const Lookup& lookup = compilation_.lookups[id];
@@ -130,7 +138,7 @@ private:
     const std::vector<Entry>& entries_;
     Names names_;
     Named shared_;
-    std::map<uint32_t, uint32_t> tap_numbers_;
+    std::map<Tap, uint32_t> tap_numbers_;
     size_t statements_ = 0;
 };
 

@@ -20,6 +20,7 @@ std::vector<Slot> outline(const Global& helper, const std::vector<Slot>& argumen
         if (keep == Keep::all || (keep == Keep::integers && !is_float(given.type->base)) ||
             is_open_array(helper.formals[i].type)) {
             slot.operand.value = given.value;
+            slot.operand.range = given.range;
         }
         slots.push_back(std::move(slot));
     }
@@ -149,7 +150,8 @@ const Instance& Lowering::instantiate(uint32_t helper, std::vector<Slot> argumen
     std::vector<uint64_t> key{helper};
     for (const Slot& slot : arguments) {
         const Operand& given = slot.operand;
-        key.insert(key.end(), {slot.parameter, given.value ? given.type->leaves : 0});
+        key.insert(key.end(), {slot.parameter, given.value ? given.type->leaves : 0, given.range ? 1U : 0U});
+        if (given.range) key.insert(key.end(), {static_cast<uint64_t>(given.range->low), static_cast<uint64_t>(given.range->high)});
         for (uint32_t i = 0; given.value && i < given.type->leaves; ++i) key.push_back(given.value[i].bits);
     }
     shared_.spend(key.size() / 4);
@@ -213,6 +215,7 @@ Operand Lowering::call_helper(const Expr& expr) {
 
 Operand Lowering::emit_call(const Instance& instance, Operands arguments) {
     indexes_at_run_time_ = indexes_at_run_time_ || instance.indexes_at_run_time;
+    reads_ += instance.reads;
     std::vector<std::pair<Operand, Operand>> copies;
     std::vector<const Variable*> passed;
     for (Operand& argument : arguments) {

@@ -10,6 +10,9 @@
 namespace widegrid::lang {
 namespace {
 
+// For finding a neighbour in memory.
+constexpr double roaming_operations = 6;
+
 void commit_to_rank(Compilation& compilation, const Expr& read, bool has_components) {
     const std::string_view array = read.operands[0].text;
     const auto count = static_cast<uint32_t>(read.operands.size() - 1);
@@ -43,6 +46,32 @@ const Slot* Lowering::array_named(const Expr& expr) const {
     return local && slots_[expr.target].access != Access::none ? &slots_[expr.target] : nullptr;
 }
 
+// An integer that is known, or has a range.
+Operand Lowering::offset_of(const Expr& given, std::string_view title) {
+    Operand offset = value(given);
+    if (!offset.type->is(TypeKind::scalar) || !is_integer(offset.type->base)) {
+        fail(offset.span, fmt::format("an offset must be an integer, not {}", to_string(offset.type)),
+             offset.type->is(TypeKind::vector)
+                 ? fmt::format("give one for each axis, as in {}[d.x, d.y]", title)
+                 : conversion_help(offset.type, scalar_type(Base::i32)));
+    }
+    if (offset.range && offset.range->low >= -max_reach && offset.range->high <= max_reach) return offset;
+    if (!offset.value) {
+        fail_not_constant(
+            offset.span, fmt::format("this offset of '{}' is not constant", title),
+            "offsets are relative to this cell, and may use constants, @const parameters and the "
+            "counters of constant loops; to read anywhere, declare it table<T>");
+    }
+    const int64_t distance = offset.value[0].integer();
+    if (distance > max_reach || distance < (is_unsigned(offset.type->base) ? 0 : -max_reach)) {
+        fail(offset.span,
+             fmt::format("the offset {} is too far: the limit is {}",
+                         to_string(offset.value[0], offset.type->base), max_reach),
+             is_unsigned(offset.type->base) ? "an unsigned number wraps below 0; compute offsets in i32" : "");
+    }
+    return offset;
+}
+
 Operand Lowering::neighbour(const Expr& expr, const Slot& array) {
     const std::string_view title = expr.operands[0].text;
     if (array.access == Access::accum) refuse_bare_use(array.access, title, expr.span);
@@ -57,32 +86,23 @@ Operand Lowering::neighbour(const Expr& expr, const Slot& array) {
                                title));
     }
     commit_to_rank(shared_, expr, cell->element != nullptr);
-    Tap tap{.parameter = array.parameter};
-    for (size_t i = 1; i < expr.operands.size(); ++i) {
-        const Operand offset = value(expr.operands[i]);
-        if (!offset.type->is(TypeKind::scalar) || !is_integer(offset.type->base)) {
-            fail(offset.span, fmt::format("an offset must be an integer, not {}", to_string(offset.type)),
-                 offset.type->is(TypeKind::vector)
-                     ? fmt::format("give one for each axis, as in {}[d.x, d.y]", title)
-                     : conversion_help(offset.type, scalar_type(Base::i32)));
-        }
-        if (!offset.value) {
-            fail_not_constant(
-                offset.span, fmt::format("this offset of '{}' is not constant", title),
-                "offsets are relative to this cell, and may use constants, @const parameters and the "
-                "counters of constant loops; to read anywhere, declare it table<T>");
-        }
-        const int64_t distance = offset.value[0].integer();
-        if (distance > max_reach || distance < (is_unsigned(offset.type->base) ? 0 : -max_reach)) {
-            fail(offset.span,
-                 fmt::format("the offset {} is too far: the limit is {}",
-                             to_string(offset.value[0], offset.type->base), max_reach),
-                 is_unsigned(offset.type->base) ? "an unsigned number wraps below 0; compute offsets in i32"
-                                                : "");
-        }
-        tap.offset.at(3 + i - expr.operands.size()) = static_cast<int32_t>(distance);
+    ++reads_;
+    Leaves leaves{{.parameter = array.parameter}};
+    const TypeRef number = scalar_type(Base::i32);
+    Operands offsets(4 - expr.operands.size(), known(number, Numbers(1), false, expr.span));
+    for (const Expr& given : std::span(expr.operands).subspan(1)) {
+        const Operand offset = offset_of(given, title);
+        const Range range = offset.bounds().value_or(Range{});
+        leaves.first.offset.at(offsets.size()) = static_cast<int32_t>(range.low);
+        leaves.last.at(offsets.size()) = static_cast<int32_t>(range.high);
+        offsets.push_back(cast(offset, number));
     }
-    return {.type = cell, .leaves = Leaves{tap}};
+    if (leaves.first.offset != leaves.last) {
+        named(assemble(vector_type(Base::i32, 3), offsets), "offset");
+        leaves.offset = lines_.back().sets;
+        lines_.back().operations += roaming_operations;
+    }
+    return {.type = cell, .leaves = leaves};
 }
 
 Operand Lowering::coordinates(const Expr& call) {
@@ -118,6 +138,10 @@ Operand Lowering::read(TypeRef result, Leaves leaves) {
     Operand carried{.type = result};
     if (leaves.local) {
         carried.text = fmt::format("{}.leaf{}", mark(Mark::local, *leaves.local), tap.leaf);
+    } else if (leaves.offset) {
+        shared_.roams.push_back({tap, Tap{tap.parameter, tap.leaf, leaves.last}});
+        carried.text = fmt::format("{}(wg_cell.place, {})", mark(Mark::roam, shared_.roams.size() - 1),
+                                   mark(Mark::local, *leaves.offset));
     } else {
         carried.text =
             leaves.of_value ? shared_.hole({Hole::Kind::value, tap.parameter, tap.leaf}) : shared_.tap(tap);

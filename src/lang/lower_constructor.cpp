@@ -74,7 +74,9 @@ Operand Lowering::cast(const Operand& operand, TypeRef result) {
     const std::string what = fmt::format("converting {} to {}", to_string(operand.type), to_string(result));
     shared_.require_native(operand.type->base, operand.span, what);
     shared_.require_native(result->base, operand.span, what);
-    return apply(result, shared_.spell(result), {&operand, 1}, result->leaves);
+    Operand made = apply(result, shared_.spell(result), {&operand, 1}, result->leaves);
+    made.range = held_by(result, operand.range);
+    return made;
 }
 
 Operand Lowering::construct_vector(TypeRef result, Operands arguments, Span where) {

@@ -103,7 +103,7 @@ void Lowering::emit_loop(const Stmt& stmt) {
 }
 
 // For `for (...; i < bound; i += step)` and its like, between two turns.
-std::optional<double> Lowering::turns_left(const Stmt& stmt) {
+std::optional<Lowering::Countdown> Lowering::countdown(const Stmt& stmt) {
     if (!stmt.is_for || !stmt.value || stmt.has_effects || stmt.continuing.empty()) return std::nullopt;
     const Expr& test = *stmt.value;
     const Stmt& update = stmt.continuing.front();
@@ -127,9 +127,16 @@ std::optional<double> Lowering::turns_left(const Stmt& stmt) {
             !convert(term.value[0], term.type->base, counter->base))
             return std::nullopt;
     }
-    const int64_t step = terms[2].value[0].integer();
-    return turns_until(test.ops[0], counter->base, terms[0].value[0].integer(), terms[1].value[0].integer(),
-                       update.op == Op::add ? step : -step);
+    const int64_t now = terms[0].value[0].integer();
+    const int64_t step = terms[2].value[0].integer() * (update.op == Op::add ? 1 : -1);
+    const auto turns = turns_until(test.ops[0], counter->base, now, terms[1].value[0].integer(), step);
+    if (!turns) return std::nullopt;
+    return Countdown{slots_[slot].operand.variable, now, step, *turns};
+}
+
+std::optional<double> Lowering::turns_left(const Stmt& stmt) {
+    const std::optional<Countdown> left = countdown(stmt);
+    return left ? std::optional(left->turns) : std::nullopt;
 }
 
 // Runs the rest of the loop, keeping none of its lines.
@@ -190,6 +197,19 @@ bool Lowering::keep_loop(const Stmt& stmt, double turns_done) {
     return true;
 }
 
+// The same, where offsets may follow the counter.
+bool Lowering::keep_roaming_loop(const Stmt& stmt, uint32_t turns_done) {
+    begin(stmt, stmt.span);
+    const std::optional<Countdown> left = countdown(stmt);
+    if (!left || left->turns == 0) return false;
+    const int64_t first = left->now - (turns_done * left->step);
+    const int64_t last = left->now + (static_cast<int64_t>(left->turns - 1) * left->step);
+    left->counter->range = held_by(left->counter->type, Range{std::min(first, last), std::max(first, last)});
+    const bool kept = keep_loop(stmt, turns_done);
+    left->counter->range.reset();
+    return kept;
+}
+
 void Lowering::loop(const Stmt& stmt) {
     // Most loops end before it pays to ask how long they are.
     constexpr uint32_t turns_before_asking = 8;
@@ -199,6 +219,8 @@ void Lowering::loop(const Stmt& stmt) {
     open_label(Label::Kind::loop_end, false);
     bool is_long = kept_loops_.contains(&stmt);
     bool must_unroll = false;
+    bool may_roam = true;
+    const uint64_t first_read = reads_;
     uint32_t busy_turns = 0;
     std::ptrdiff_t statements = 0;
     for (uint32_t turns = 0; reachable_; ++turns) {
@@ -206,6 +228,10 @@ void Lowering::loop(const Stmt& stmt) {
             begin(stmt, stmt.span);
             is_long = is_long || turns + turns_left(stmt).value_or(0) >
                                      (busy_turns > 0 ? short_loop_turns : folded_loop_turns);
+        }
+        if (may_roam && reads_ - first_read > short_loop_reads) {
+            if (keep_roaming_loop(stmt, turns)) return;
+            may_roam = false;
         }
         if (is_long && !must_unroll) {
             if (keep_loop(stmt, turns)) return;

@@ -109,6 +109,7 @@ Operand Lowering::unary(Op op, const Operand& operand, Span where) {
     Operand result = make(given, std::string(to_string(op)) + text(operand, Precedence::primary),
                           Precedence::unary, {&operand, 1}, given->count);
     result.partly_known = operand.partly_known;
+    if (op == Op::negate) result.range = held_by(given, combine(Op::subtract, Range{}, operand.range));
     return result;
 }
 
@@ -199,9 +200,12 @@ Operand Lowering::operate(Op op, TypeRef result, Operand left, Operand right) {
             if (is_comparison(op)) return compare_words(op, std::move(left), std::move(right));
             shared_.require_native(base, where, quoted(op));
         }
-        if (op == Op::remainder && is_integer(base) && !is_unsigned(base))
-            return signed_remainder(result, std::move(left), std::move(right));
-        return infix(op, result, std::move(left), std::move(right));
+        const std::optional<Range> range = held_by(result, combine(op, left.bounds(), right.bounds()));
+        Operand made = op == Op::remainder && is_integer(base) && !is_unsigned(base)
+                           ? signed_remainder(result, std::move(left), std::move(right))
+                           : infix(op, result, std::move(left), std::move(right));
+        made.range = range;
+        return made;
     }
     const bool matrix = left.type->is(TypeKind::matrix) || right.type->is(TypeKind::matrix);
     Numbers leaves(result->leaves);

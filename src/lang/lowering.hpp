@@ -77,6 +77,14 @@ private:
         bool reach_end = false;
     };
 
+    /// What is left of a loop that steps a counter toward a bound.
+    struct Countdown {
+        Variable* counter = nullptr;
+        int64_t now = 0;
+        int64_t step = 0;
+        double turns = 0;
+    };
+
     // lower_operand.cpp
     void emit(std::string text, double operations = 0, std::optional<uint32_t> sets = std::nullopt);
     uint32_t new_local(std::string_view name);
@@ -133,6 +141,7 @@ private:
 
     // lower_cells.cpp
     [[nodiscard]] const Slot* array_named(const Expr& expr) const;
+    Operand offset_of(const Expr& given, std::string_view title);
     Operand neighbour(const Expr& expr, const Slot& array);
     Operand coordinates(const Expr& call);
     Operand read(TypeRef result, Leaves leaves);
@@ -188,9 +197,11 @@ private:
     bool unroll_turn(const Stmt& stmt);
     void forget_assigned(const Stmt& stmt);
     void emit_loop(const Stmt& stmt);
+    std::optional<Countdown> countdown(const Stmt& stmt);
     std::optional<double> turns_left(const Stmt& stmt);
     std::optional<double> count_turns(const Stmt& stmt);
     bool keep_loop(const Stmt& stmt, double turns_done);
+    bool keep_roaming_loop(const Stmt& stmt, uint32_t turns_done);
 
     // lower_function.cpp
     Instance helper(const Global& function, std::vector<Slot> arguments);
@@ -209,6 +220,7 @@ private:
     std::vector<Label> labels_;
     std::map<const Stmt*, bool>
         kept_loops_;  ///< Those not worth trying again, and whether they are unbounded.
+    uint64_t reads_ = 0;  ///< Neighbours lowered so far, in helpers and in discarded turns too.
     uint32_t open_arms_ = 0;
     bool reachable_ = true;
     bool has_effects_ = false;  ///< The statement may change variables midway, so it reads each one at once.

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "lang/constant.hpp"
+#include "lang/range.hpp"
 #include "lang/syntax.hpp"
 
 namespace widegrid::lang {
@@ -16,6 +17,7 @@ struct Variable {
     std::optional<uint32_t> local;  ///< Unset for the caller's variable.
     TypeRef type = nullptr;
     Constant known;
+    std::optional<Range> range;  ///< Of a counter, inside its loop.
     bool tracked = true;  ///< False once a pointer may change it unseen.
 
     const Formal* parameter = nullptr;
@@ -30,6 +32,9 @@ struct Leaves {
     Tap first;
     bool of_value = false;
     std::optional<uint32_t> local;  ///< For a table's cell: what holds the result of the read.
+    /// For a roaming read: what holds its offset, which lies between that of `first` and `last`.
+    std::optional<uint32_t> offset;
+    Offset last{};
 };
 
 /// Tightest first.
@@ -51,9 +56,15 @@ struct Operand {
     std::optional<uint32_t> leaf;  ///< Where in the variable, if that is known.
     bool is_component = false;     ///< The place is in a vector.
     Span span;
+    std::optional<Range> range;
 
     [[nodiscard]] bool is_place() const { return variable != nullptr && !type->is(TypeKind::pointer); }
     [[nodiscard]] TypedConstant constant() const { return {type, value}; }
+    /// The range, which for a known integer is that alone.
+    [[nodiscard]] std::optional<Range> bounds() const {
+        if (!value || !type->is(TypeKind::scalar) || !is_integer(type->base)) return range;
+        return Range{value[0].integer(), value[0].integer()};
+    }
 };
 
 /// What a local name stands for.

@@ -54,6 +54,9 @@ struct Hole {
         /// The name of a function fn(low: C, high: C, value: T) that combines a value into the accum `index`.
         /// `leaf` is the Combine.
         accumulate,
+        /// The name of a function fn(wg_cell.place, offset: vec3<i32>) that reads the leaf `leaf` of a neighbour
+        /// in the array `index`. It applies the boundary.
+        roaming_read,
     };
 
     Kind kind = Kind::tap;
@@ -102,6 +105,9 @@ struct Phase {
     /// returns nothing.
     std::vector<uint32_t> writes;
     std::vector<Lookup> lookups;  ///< Distinct.
+    /// Whether it has roaming reads: those whose offsets are known only at run time. Two of its taps are then
+    /// the opposite corners of each such read's range.
+    bool roams = false;
     bool uses_index = false;
     bool uses_shape = false;
     bool uses_index64 = false;

@@ -87,11 +87,30 @@ TEST(Loops, ALongOneStaysALoopAndIsCounted) {
 }
 
 TEST(Loops, ALongOneUnrollsForItsOffsets) {
-    EXPECT_EQ(phase_of("for (var i = 0; i < 1000; i++) { b += a[i]; }").taps.size(), 1000);
+    EXPECT_EQ(phase_of("for (var i = 0; i < 250; i++) { b += a[i]; }").taps.size(), 250);
+    EXPECT_EQ(phase_of("for (var i = 0; i < 1000; i++) { b += a[i ^ 1]; }").taps.size(), 1000);
     const std::string text =
         wgsl(kernel("for (var t = 0; t < 1000; t++) { for (var i = 0; i < 3; i++) { b += a[i]; } }"));
     EXPECT_EQ(occurrences(text, "loop"), 1);
     EXPECT_EQ(occurrences(text, "{a["), 3);
+}
+
+TEST(Loops, OneOverManyNeighboursRoamsBetweenTwoCorners) {
+    for (const auto& [body, corners] : {
+             std::pair{"for (var i = 0; i < 1000; i++) { b += a[i]; }", "a[0] a[999]"},
+             {"for (var i = 900u; i > 0; i -= 3) { let d = 5 - i32(i); b += a[-2 * d]; }", "a[-4] a[1790]"},
+             {"for (var i = 0; i < 1681; i++) { b += a[i / 41 - 20, i % 41 - 20]; }", "a[-20,-20] a[20,20]"},
+         }) {
+        EXPECT_EQ(taps(kernel(body)), corners) << body;
+        EXPECT_TRUE(phase_of(body).roams) << body;
+        EXPECT_FALSE(phase_of(body).unbounded) << body;
+    }
+}
+
+TEST(Loops, OnlyTheOuterOneOfAWindowStays) {
+    const std::string body = "for (var y = -20; y <= 20; y++) { for (var x = -20; x <= 20; x++) { b += a[y, x]; } }";
+    EXPECT_EQ(occurrences(wgsl(kernel(body)), "loop"), 1);
+    EXPECT_EQ(phase_of(body).taps.size(), 2 * 41);
 }
 
 TEST(Loops, ALongOneUnrollsForItsComponents) {

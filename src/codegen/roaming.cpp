@@ -1,0 +1,78 @@
+#include "codegen/roaming.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "codegen/leaf.hpp"
+
+namespace widegrid::codegen {
+namespace {
+
+bool reaches_along(const Job& job, Phases range, uint32_t parameter, size_t axis) {
+    return std::ranges::any_of(job.phases(range), [&](const lang::Phase& phase) {
+        return std::ranges::any_of(phase.taps, [&](const lang::Tap& tap) {
+            return tap.parameter == parameter && tap.offset[axis] != 0;
+        });
+    });
+}
+
+void declare_read(const Job& job, Phases range, uint32_t parameter, uint32_t leaf, Access& access, Writer& out) {
+    const Use& use = job.uses[parameter];
+    out.line("");
+    out.open(fmt::format("fn {}(place: wg_Place, offset: vec3<i32>) -> {}", roaming_function(use, leaf),
+                         carrier(use.type.leaves()[leaf].scalar)));
+    out.line("let plain = place.at + offset;");
+    Place plain;
+    for (size_t axis = 3 - job.rank; axis < 3; ++axis) plain[axis] = fmt::format("plain[{}]", axis);
+    out.open("if (place.clear)");
+    out.line("return {};", access.load_at(use.grid, plain, leaf));
+    out.close();
+    Place place;
+    std::string inside;
+    for (size_t axis = 3 - job.rank; axis < 3; ++axis) {
+        const Mode mode = use.modes[axis];
+        std::string sent = plain[axis];
+        if (const bool reaches = reaches_along(job, range, parameter, axis); reaches && mode == Mode::wrap) {
+            sent = fmt::format("wg_wrap({}, {})", sent, axis);
+        } else if (reaches) {
+            const std::string original =
+                job.periodic()[axis]
+                    ? out.let("original", fmt::format("wg_image(place.at[{0}], {0}) + offset[{0}]", axis))
+                    : sent;
+            sent = past_edge(mode, axis, sent, original);
+            if (mode == Mode::constant)
+                inside += fmt::format("{}wg_inside({}, {})", inside.empty() ? "" : " & ", original, axis);
+        }
+        place[axis] = out.let("held", fmt::format("wg_in_page({}, {})", sent, axis));
+    }
+    const std::string value = access.load_at(use.grid, place, leaf);
+    out.line("return {};",
+             inside.empty() ? value : fmt::format("select({}, {}, {})", frame_value(use, leaf), value, inside));
+    out.close();
+}
+
+}  // namespace
+
+std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original) {
+    const std::string sent =
+        fmt::format("wg_{}({}, {})", to_string(mode == Mode::constant ? Mode::nearest : mode), original, axis);
+    return original == plain ? sent : fmt::format("{} + {} - ({})", sent, plain, original);
+}
+
+std::string roaming_function(const Use& use, uint32_t leaf) {
+    return fmt::format("wg_roam{}_{}", leaf, use.name);
+}
+
+void declare_roaming(const Job& job, Phases range, Access& access, Writer& out) {
+    std::set<std::pair<uint32_t, uint32_t>> declared;
+    for (const lang::Phase& phase : job.phases(range)) {
+        for (const lang::Piece& piece : phase.code) {
+            const std::optional<lang::Hole>& hole = piece.hole;
+            if (hole && hole->kind == lang::Hole::Kind::roaming_read && declared.emplace(hole->index, hole->leaf).second)
+                declare_read(job, range, hole->index, hole->leaf, access, out);
+        }
+    }
+}
+
+}  // namespace widegrid::codegen

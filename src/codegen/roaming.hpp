@@ -1,0 +1,22 @@
+// Reading neighbours from memory through a boundary, at offsets that may be known only at run time.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "codegen/access.hpp"
+#include "codegen/job.hpp"
+#include "codegen/writer.hpp"
+
+namespace widegrid::codegen {
+
+/// Where the page holds the position `plain`, under any mode but `wrap`. On a periodic axis, `original` is the
+/// same neighbour of the cell of which this one is an image. Elsewhere the two are equal.
+std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original);
+
+std::string roaming_function(const Use& use, uint32_t leaf);
+
+/// Declares the functions that the phases' roaming reads call.
+void declare_roaming(const Job& job, Phases range, Access& access, Writer& out);
+
+}  // namespace widegrid::codegen
