@@ -7,6 +7,7 @@
 #include "widegrid/device.hpp"
 #include "widegrid/distance.hpp"
 #include "widegrid/error.hpp"
+#include "widegrid/filters.hpp"
 #include "widegrid/generate.hpp"
 #include "widegrid/histogram.hpp"
 #include "widegrid/io.hpp"

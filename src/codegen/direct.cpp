@@ -85,9 +85,10 @@ private:
         std::vector<std::string> tests;
         for (size_t axis = first_axis; axis < 3; ++axis) {
             if (reach_[axis] == 0) continue;
-            tests.push_back(fmt::format(
-                "{0} - {2} >= max(wg_frame.first[{1}], 0) && {0} + {3} <= min(wg_frame.end[{1}], wg_frame.stored[{1}])",
-                axis_names[axis], axis, reach_[axis], outline_.tile[axis] + reach_[axis]));
+            tests.push_back(
+                fmt::format("{0} - {2} >= max(wg_frame.first[{1}], 0) && {0} + {3} <= min(wg_frame.end[{1}], "
+                            "wg_frame.stored[{1}])",
+                            axis_names[axis], axis, reach_[axis], outline_.tile[axis] + reach_[axis]));
         }
         return fmt::format("{}", fmt::join(tests, " && "));
     }

@@ -147,7 +147,8 @@ std::string cell_of(const Job& job, const Call& call, Writer& out) {
             fmt::format("wg_Taps{}_{}({})", first / taps_per_struct, phase.name, fmt::join(part, ", ")));
     }
     if (phase.roams) {
-        members.push_back(fmt::format("wg_Place(vec3({}), {})", fmt::join(in_three_axes(call.place), ", "), call.clear));
+        members.push_back(
+            fmt::format("wg_Place(vec3({}), {})", fmt::join(in_three_axes(call.place), ", "), call.clear));
     }
     if (phase.uses_index) members.push_back(index_of(job, call, out));
     if (phase.uses_index64) members.push_back(index64_of(job, call));

@@ -17,7 +17,8 @@ bool reaches_along(const Job& job, Phases range, uint32_t parameter, size_t axis
     });
 }
 
-void declare_read(const Job& job, Phases range, uint32_t parameter, uint32_t leaf, Access& access, Writer& out) {
+void declare_read(const Job& job, Phases range, uint32_t parameter, uint32_t leaf, Access& access,
+                  Writer& out) {
     const Use& use = job.uses[parameter];
     out.line("");
     out.open(fmt::format("fn {}(place: wg_Place, offset: vec3<i32>) -> {}", roaming_function(use, leaf),
@@ -47,16 +48,17 @@ void declare_read(const Job& job, Phases range, uint32_t parameter, uint32_t lea
         place[axis] = out.let("held", fmt::format("wg_in_page({}, {})", sent, axis));
     }
     const std::string value = access.load_at(use.grid, place, leaf);
-    out.line("return {};",
-             inside.empty() ? value : fmt::format("select({}, {}, {})", frame_value(use, leaf), value, inside));
+    out.line("return {};", inside.empty()
+                               ? value
+                               : fmt::format("select({}, {}, {})", frame_value(use, leaf), value, inside));
     out.close();
 }
 
 }  // namespace
 
 std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original) {
-    const std::string sent =
-        fmt::format("wg_{}({}, {})", to_string(mode == Mode::constant ? Mode::nearest : mode), original, axis);
+    const std::string sent = fmt::format(
+        "wg_{}({}, {})", to_string(mode == Mode::constant ? Mode::nearest : mode), original, axis);
     return original == plain ? sent : fmt::format("{} + {} - ({})", sent, plain, original);
 }
 
@@ -69,7 +71,8 @@ void declare_roaming(const Job& job, Phases range, Access& access, Writer& out) 
     for (const lang::Phase& phase : job.phases(range)) {
         for (const lang::Piece& piece : phase.code) {
             const std::optional<lang::Hole>& hole = piece.hole;
-            if (hole && hole->kind == lang::Hole::Kind::roaming_read && declared.emplace(hole->index, hole->leaf).second)
+            if (hole && hole->kind == lang::Hole::Kind::roaming_read &&
+                declared.emplace(hole->index, hole->leaf).second)
                 declare_read(job, range, hole->index, hole->leaf, access, out);
         }
     }

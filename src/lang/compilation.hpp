@@ -23,7 +23,7 @@ struct Instance {
     uint32_t declaration = 0;
     TypedConstant result;  ///< The type is null if it returns nothing.
     bool indexes_at_run_time = false;
-    uint64_t reads = 0;  ///< See Lowering::reads_.
+    uint64_t reads = 0;                     ///< See Lowering::reads_.
     bool accumulates = false;               ///< It takes an accum, so each call is a statement.
     std::optional<Mistake> needs_constant;  ///< Why it cannot be lowered with so few constants.
 };

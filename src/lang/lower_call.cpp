@@ -151,7 +151,9 @@ const Instance& Lowering::instantiate(uint32_t helper, std::vector<Slot> argumen
     for (const Slot& slot : arguments) {
         const Operand& given = slot.operand;
         key.insert(key.end(), {slot.parameter, given.value ? given.type->leaves : 0, given.range ? 1U : 0U});
-        if (given.range) key.insert(key.end(), {static_cast<uint64_t>(given.range->low), static_cast<uint64_t>(given.range->high)});
+        if (given.range)
+            key.insert(key.end(),
+                       {static_cast<uint64_t>(given.range->low), static_cast<uint64_t>(given.range->high)});
         for (uint32_t i = 0; given.value && i < given.type->leaves; ++i) key.push_back(given.value[i].bits);
     }
     shared_.spend(key.size() / 4);

@@ -64,10 +64,11 @@ Operand Lowering::offset_of(const Expr& given, std::string_view title) {
     }
     const int64_t distance = offset.value[0].integer();
     if (distance > max_reach || distance < (is_unsigned(offset.type->base) ? 0 : -max_reach)) {
-        fail(offset.span,
-             fmt::format("the offset {} is too far: the limit is {}",
-                         to_string(offset.value[0], offset.type->base), max_reach),
-             is_unsigned(offset.type->base) ? "an unsigned number wraps below 0; compute offsets in i32" : "");
+        fail(
+            offset.span,
+            fmt::format("the offset {} is too far: the limit is {}",
+                        to_string(offset.value[0], offset.type->base), max_reach),
+            is_unsigned(offset.type->base) ? "an unsigned number wraps below 0; compute offsets in i32" : "");
     }
     return offset;
 }

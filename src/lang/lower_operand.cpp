@@ -55,7 +55,8 @@ Operand Lowering::apply(TypeRef result, std::string_view function, std::span<con
 
 Operand Lowering::named(const Operand& operand, std::string_view name, std::string_view keyword) {
     const uint32_t local = new_local(name);
-    Operand result{.type = operand.type, .text = mark(Mark::local, local), .span = operand.span, .range = operand.range};
+    Operand result{
+        .type = operand.type, .text = mark(Mark::local, local), .span = operand.span, .range = operand.range};
     emit(fmt::format("{} {} = {};", keyword, result.text, text(operand)), operand.operations, local);
     return result;
 }

@@ -219,7 +219,7 @@ private:
     std::vector<std::pair<Variable*, Constant>> changes_;  ///< Each with what was known before it.
     std::vector<Label> labels_;
     std::map<const Stmt*, bool>
-        kept_loops_;  ///< Those not worth trying again, and whether they are unbounded.
+        kept_loops_;      ///< Those not worth trying again, and whether they are unbounded.
     uint64_t reads_ = 0;  ///< Neighbours lowered so far, in helpers and in discarded turns too.
     uint32_t open_arms_ = 0;
     bool reachable_ = true;

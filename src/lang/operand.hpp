@@ -18,7 +18,7 @@ struct Variable {
     TypeRef type = nullptr;
     Constant known;
     std::optional<Range> range;  ///< Of a counter, inside its loop.
-    bool tracked = true;  ///< False once a pointer may change it unseen.
+    bool tracked = true;         ///< False once a pointer may change it unseen.
 
     const Formal* parameter = nullptr;
     TypeRef declared = nullptr;  ///< Of a parameter: the type of its cells.

@@ -54,8 +54,8 @@ struct Hole {
         /// The name of a function fn(low: C, high: C, value: T) that combines a value into the accum `index`.
         /// `leaf` is the Combine.
         accumulate,
-        /// The name of a function fn(wg_cell.place, offset: vec3<i32>) that reads the leaf `leaf` of a neighbour
-        /// in the array `index`. It applies the boundary.
+        /// The name of a function fn(wg_cell.place, offset: vec3<i32>) that reads the leaf `leaf` of a
+        /// neighbour in the array `index`. It applies the boundary.
         roaming_read,
     };
 

@@ -22,6 +22,10 @@
 #include "runtime/workers.hpp"
 #include "widegrid/device.hpp"
 
+namespace widegrid {
+class Kernel;
+}
+
 namespace widegrid::runtime {
 
 struct ArrayState;
@@ -51,6 +55,9 @@ public:
     /// Finds a shader by a key that is cheaper to make than its text, or keeps what `make` gives.
     std::shared_ptr<const gpu::Pipeline> compiled(
         const std::string& key, const std::function<std::shared_ptr<const gpu::Pipeline>()>& make);
+
+    /// Parses one of the library's own kernels, or finds it parsed. It does not keep the device alive.
+    std::shared_ptr<const Kernel> kernel(const std::string& source, const std::string& name);
 
     TexelSupport texel_support(const TexelFormat& format);
     [[nodiscard]] Form new_form(const Shape& shape, const Type& type, Storage wanted);
@@ -82,6 +89,7 @@ private:
     std::map<std::string_view, std::shared_ptr<const gpu::Pipeline>> fixed_;
     std::map<const TexelFormat*, TexelSupport> texel_support_;
     std::set<std::string> noted_;
+    std::map<std::string, std::shared_ptr<const Kernel>> kernels_;
 };
 
 }  // namespace widegrid::runtime

@@ -127,6 +127,16 @@ private:
     std::map<Signature, Scheduler> schedulers_;
 };
 
+std::shared_ptr<const Kernel> Context::kernel(const std::string& source, const std::string& name) {
+    constexpr size_t most_kept = 128;
+    const std::scoped_lock lock(mutex);
+    if (const auto found = kernels_.find(source); found != kernels_.end()) return found->second;
+    if (kernels_.size() >= most_kept) kernels_.clear();
+    const Device unowned(std::shared_ptr<Context>(std::shared_ptr<void>(), this));
+    auto made = std::make_shared<const Kernel>(unowned, source, name);
+    return kernels_[source] = std::move(made);
+}
+
 }  // namespace runtime
 
 Kernel::Kernel(const Device& device, std::string_view source, std::string name)

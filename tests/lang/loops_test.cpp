@@ -108,7 +108,8 @@ TEST(Loops, OneOverManyNeighboursRoamsBetweenTwoCorners) {
 }
 
 TEST(Loops, OnlyTheOuterOneOfAWindowStays) {
-    const std::string body = "for (var y = -20; y <= 20; y++) { for (var x = -20; x <= 20; x++) { b += a[y, x]; } }";
+    const std::string body =
+        "for (var y = -20; y <= 20; y++) { for (var x = -20; x <= 20; x++) { b += a[y, x]; } }";
     EXPECT_EQ(occurrences(wgsl(kernel(body)), "loop"), 1);
     EXPECT_EQ(phase_of(body).taps.size(), 2 * 41);
 }
