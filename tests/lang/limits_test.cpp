@@ -56,7 +56,7 @@ TEST(Limits, ConstantsChainToAnyLength) {
 
 TEST(Limits, Taps) {
     const std::string all =
-        "for (var y = 0; y < 128; y++) { for (var x = 0; x < 128; x++) { b += a[y, x]; } }";
+        "for (var y = 0; y < 128; y++) { for (var x = 0; x < 128; x++) { b += a[y ^ 0, x]; } }";
     EXPECT_EQ(compile(kernel(all)).phases[0].taps.size(), 16384);
     EXPECT_EQ(mistake(kernel(all + "b += f32(n);")),
               "1:12: 'k' reads 16385 values for each cell, and the limit is 16384");
@@ -73,14 +73,14 @@ TEST(Limits, ResultsAndTypes) {
 }
 
 TEST(Limits, UnrolledSize) {
-    EXPECT_THAT(mistake(kernel("for (var i = 0; i < 1000000000; i++) { b += a[i % 2]; }")),
+    EXPECT_THAT(mistake(kernel("for (var i = 0; i < 1000000000; i++) { b += a[i & 1]; }")),
                 HasSubstr("more than 262144 statements"));
     EXPECT_THAT(mistake(helper_chain(40, "#(x) * #(x)")), HasSubstr("more than 262144 statements"));
 }
 
 TEST(Limits, Work) {
     EXPECT_THAT(
-        mistake(kernel("for (var i = 0; i < 100000; i++) { let v = array<f32, 16384>(); b += a[i]; }")),
+        mistake(kernel("for (var i = 0; i < 100000; i++) { let v = array<f32, 16384>(); b += a[i ^ 0]; }")),
         HasSubstr("takes more than 4194304 steps"));
 }
 
