@@ -109,6 +109,7 @@ TEST(Take, ReachesAnArrayOffTheDevice) {
         for (const uint64_t count : {40, 30000}) {
             const Picks rows = random_picks(random, {count}, 50000);
             std::vector<uint64_t> expected;
+            expected.reserve(6 * count);
             for (uint64_t i = 0; i < 6 * count; ++i)
                 expected.push_back((i / 2 / count * 100000) + (rows.positions[i / 2 % count] * 2) + (i % 2));
             EXPECT_TRUE(holds(take(array, rows.indices.on(device), 1), cells.at({3, count, 2}, expected)));

@@ -96,6 +96,7 @@ Selection permuted(const Shape& shape, const std::vector<int64_t>& axes) {
         return selection;
     }
     std::vector<Walk> walks;
+    walks.reserve(axes.size());
     for (const int64_t axis : axes) walks.push_back(selection.walks[checked_axis(axis, shape)]);
     if (!std::ranges::is_permutation(walks, selection.walks, {}, &Walk::axis, &Walk::axis)) {
         throw InputError(fmt::format("the axes ({}) do not name each axis of an array of {} once",
