@@ -80,6 +80,11 @@ void copy_by_commands(Context& context, const gpu::Window& from, const gpu::Wind
 
 void copy_by_shader(Context& context, const gpu::Window& from, const gpu::Window& to, const Runs& runs) {
     const bool blocks = runs.aligned_to(16);
+    if (!blocks && runs.aligned_to(4) && volume(runs.count) == 1) {
+        run_items(context, {wgsl::copy, "copy_stretch", 64}, ceil_div(runs.length, 2048) * 64,
+                  {0, runs.length, 0, 0, 0, runs.from, 0, 0, 0, runs.to}, std::array{from, to});
+        return;
+    }
     const int64_t item_bytes = blocks ? 16 : 4;
     // A run that is not aligned may touch one word more than its length needs.
     const int64_t items_per_run = runs.aligned_to(4) ? runs.length / item_bytes : (runs.length + 6) / 4;

@@ -20,6 +20,7 @@ struct Copy {
 @group(0) @binding(2) var<storage, read_write> to_blocks: array<vec4<u32>>;
 @group(0) @binding(1) var<storage, read_write> from_words: array<u32>;
 @group(0) @binding(2) var<storage, read_write> to_words: array<atomic<u32>>;
+@group(0) @binding(2) var<storage, read_write> to_whole_words: array<u32>;
 
 // Where an item's run starts in the source and in the target.
 fn starts(item: u32) -> vec2<u32> {
@@ -40,6 +41,38 @@ fn copy_blocks(@builtin(global_invocation_id) id: vec3<u32>) {
         at = starts(item) / 16u + item % job.items_per_run;
     }
     to_blocks[at.y] = from_blocks[at.x];
+}
+
+fn load_four(words: vec4<u32>) -> vec4<u32> {
+    let at = job.from_start / 4u + min(words, vec4(job.run / 4u - 1u));
+    return vec4(from_words[at.x], from_words[at.y], from_words[at.z], from_words[at.w]);
+}
+
+fn store_one(word: u32, value: u32) {
+    if (word < job.run / 4u) {
+        to_whole_words[job.to_start / 4u + word] = value;
+    }
+}
+
+fn store_four(words: vec4<u32>, values: vec4<u32>) {
+    store_one(words.x, values.x);
+    store_one(words.y, values.y);
+    store_one(words.z, values.z);
+    store_one(words.w, values.w);
+}
+
+// For one run of whole words. An item is eight of them, 64 apart, since one alone leaves memory idle.
+@compute @workgroup_size(64)
+fn copy_stretch(@builtin(global_invocation_id) id: vec3<u32>) {
+    let item = job.first + id.x;
+    if (item >= job.end) {
+        return;
+    }
+    let words = item / 64u * 512u + item % 64u + vec4(0u, 64u, 128u, 192u);
+    let first = load_four(words);
+    let second = load_four(words + 256u);
+    store_four(words, first);
+    store_four(words + 256u, second);
 }
 
 // For any runs. An item is the part of a run that falls into one word of the target.
