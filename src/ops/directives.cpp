@@ -31,7 +31,9 @@ public:
             if (directive == "#if") {
                 const bool holds = wanted && condition(words);
                 if (expand(text, holds) == "#else") expand(text, wanted && !holds);
-            } else if (directive == "#unroll") {
+            } else if (directive == "#each" && value_of("LOOPS") != 0) {
+                loop(words, line.substr(0, line.find('#')), text, wanted);
+            } else if (directive == "#unroll" || directive == "#each") {
                 unroll(words, line.substr(0, line.find('#')), text, wanted);
             } else {
                 return directive;
@@ -74,6 +76,16 @@ private:
             out_ += fmt::format("{}}}\n", indent);
         }
         expand(text, false);
+    }
+
+    void loop(std::istream& words, std::string_view indent, std::string_view& text, bool wanted) {
+        std::string counter;
+        std::string count;
+        words >> counter >> count;
+        if (wanted)
+            out_ += fmt::format("{0}for (var {1} = 0u; {1} < {2}; {1}++) {{\n", indent, counter, count);
+        expand(text, wanted);
+        if (wanted) out_ += fmt::format("{}}}\n", indent);
     }
 
     Constants constants_;
