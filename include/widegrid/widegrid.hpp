@@ -15,3 +15,4 @@
 #include "widegrid/rearrange.hpp"
 #include "widegrid/reduce.hpp"
 #include "widegrid/scan.hpp"
+#include "widegrid/sort.hpp"

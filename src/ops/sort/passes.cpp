@@ -1,0 +1,167 @@
+#include "ops/sort/passes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "layout/rounding.hpp"
+#include "sort_columns.wgsl.hpp"
+#include "sort_count.wgsl.hpp"
+#include "sort_move.wgsl.hpp"
+#include "sort_rank.wgsl.hpp"
+#include "sort_rows.wgsl.hpp"
+#include "sort_sample.wgsl.hpp"
+#include "sort_scatter.wgsl.hpp"
+#include "sort_sums.wgsl.hpp"
+#include "sort_tile.wgsl.hpp"
+
+namespace widegrid::ops::sorting {
+namespace {
+
+constexpr int64_t items = 15;  // For each lane: see sort_rank.wgsl.
+constexpr int64_t rows_ahead = 16;
+// The work of one key in one pass.
+constexpr double ranking = 100;
+
+// A tile, and a word for each digit.
+int64_t room_words(int64_t lanes) {
+    return (items * lanes) + std::max(lanes, digits);
+}
+
+int64_t lanes_for(const Limits& limits) {
+    int64_t lanes = lanes_within(limits);
+    while (lanes > 64 && std::cmp_greater(4 * room_words(lanes), limits.max_compute_workgroup_storage_size))
+        lanes /= 2;
+    return lanes;
+}
+
+int64_t bits_of(int64_t value) {
+    return static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(value)));
+}
+
+int64_t words_of(const std::optional<Block>& block) {
+    return block ? block->form->type.size() / 4 : 0;
+}
+
+// Turns the rows of `table` into sums of those before them in their span, and gives each span a row of
+// `totals`.
+void sum_columns(runtime::Context& context, const Block& table, int64_t rows, int64_t span,
+                 const Block& totals, int64_t first_total) {
+    Shader("sort", wgsl::sort_columns)
+        .constant("AHEAD", rows_ahead)
+        .run(context, 4 * ceil_div(rows + 1, span), {rows, span, first_total}, {table.window, totals.window},
+             traffic(8 * digits * rows));
+}
+
+}  // namespace
+
+Passes::Passes(runtime::Context& context, Scalar key)
+    : context_(context),
+      key_(key == Scalar::unorm8 ? Scalar::u8 : key),
+      lanes_(lanes_for(context.limits())) {}
+
+int64_t Passes::tile() const {
+    return items * lanes_;
+}
+
+Shader Passes::reader(std::string_view wgsl, const Block& keys) const {
+    return Shader("sort", wgsl)
+        .include(wgsl::sort_tile)
+        .scalar("Key", key_)
+        .constant("KEY_WORDS", ceil_div(size_of(key_), 4))
+        .constant("PACKED", keys.form->type.size() < 4 ? 1 : 0)
+        .constant("SPLIT_BITS", 0)
+        .constant("LOOPS", context_.device.adapter().kind == AdapterKind::cpu ? 1 : 0)
+        .constant("LANES", lanes_)
+        .constant("ITEMS", items)
+        .constant("TILE", tile())
+        .constant("SUMMERS", lanes_ / 16)
+        .constant("DIGITS_PER_LANE", ceil_div(digits, lanes_));
+}
+
+void Passes::move(Shader shader, int64_t tiles, const Rows& rows, const std::vector<int64_t>& job,
+                  std::vector<gpu::Window> windows, const Pairs& from, const Pairs& to) const {
+    const auto bind = [&](const std::optional<Block>& block, std::string_view name, std::string_view access) {
+        if (!block) return;
+        windows.push_back(block->window);
+        shader.declare(fmt::format("@group(0) @binding({}) var<storage, {}> {}: array<{}>;", windows.size(),
+                                   access, name, words_of(block) == 2 ? "vec2<u32>" : "u32"));
+    };
+    bind(to.keys, "sorted_keys", "read_write");
+    bind(from.values, "values", "read");
+    bind(to.values, "sorted_values", "read_write");
+    shader.include(wgsl::sort_move)
+        .include(wgsl::sort_rank)
+        .include(wgsl::sort_sums)
+        .constant("KEEP_KEYS", to.keys ? 1 : 0)
+        .constant("VALUE_WORDS", words_of(to.values))
+        .constant("NUMBERED", from.values ? 0 : 1)
+        .constant("PLACE_BITS", bits_of(tile()))
+        .constant("SUMS", 9 * lanes_)
+        .constant("ROOM", room_words(lanes_))
+        .workgroup_bytes(4 * room_words(lanes_))
+        .run(context_, tiles, job, windows,
+             ranking * static_cast<double>(rows.cells() * (rows.length > tile() ? 1 : size_of(key_) + 1)));
+}
+
+void Passes::sort_rows(const Rows& rows, const Pairs& from, const Pairs& to) const {
+    const int64_t together = std::min(tile() / rows.length, rows.count);
+    move(reader(wgsl::sort_rows, *from.keys), ceil_div(rows.count, together), rows,
+         {rows.cells(), together * rows.length, 1, rows.length, 0, bits_of(together - 1), 0,
+          rows.first_number},
+         {from.keys->window}, from, to);
+}
+
+void Passes::scatter(const Rows& rows, const Pairs& from, const Pairs& to, int64_t byte) const {
+    scatter(rows, from, to, byte, nullptr);
+}
+
+void Passes::scatter(const Rows& rows, const Pairs& from, const Pairs& to, const Split& split) const {
+    scatter(rows, from, to, 0, &split);
+}
+
+void Passes::scatter(const Rows& rows, const Pairs& from, const Pairs& to, int64_t byte,
+                     const Split* split) const {
+    const int64_t tiles_per_row = ceil_div(rows.length, tile());
+    const int64_t tiles = rows.count * tiles_per_row;
+    // As many spans as rows in each, since both are summed serially.
+    const int64_t span_bits = std::max(bits_of(rows_ahead - 1), bits_of(tiles) / 2);
+    const int64_t spans = (tiles >> span_bits) + 1;
+    const Block table = Block::make(context_, Scalar::u32, (tiles + 1) * digits);
+    const Block totals = Block::make(context_, Scalar::u32, (spans + 1) * digits);
+    const std::vector<int64_t> job{rows.cells(), rows.length, tiles_per_row, rows.length,
+                                   8 * byte,     0,           span_bits,     rows.first_number};
+    const auto shader = [&](std::string_view wgsl) {
+        return reader(wgsl, *from.keys).constant("SPLIT_BITS", split != nullptr ? split->bits : 0);
+    };
+    const auto with_splitters = [&](std::vector<gpu::Window> windows) {
+        if (split != nullptr) windows.push_back(split->splitters.window);
+        return windows;
+    };
+
+    const int64_t sums = 18 * lanes_ / 16;
+    shader(wgsl::sort_count)
+        .include(wgsl::sort_sums)
+        .constant("SUMS", 0)
+        .constant("ROOM", sums)
+        .workgroup_bytes(4 * (sums + digits + 4))
+        .run(context_, tiles, job, with_splitters({from.keys->window, table.window}),
+             traffic(rows.cells() * size_of(key_)));
+    sum_columns(context_, table, tiles, int64_t{1} << span_bits, totals, 0);
+    sum_columns(context_, totals, spans, spans + 1,
+                split != nullptr ? split->ends : Block::make(context_, Scalar::u32, digits),
+                split != nullptr ? split->row : 0);
+    move(shader(wgsl::sort_scatter), tiles, rows, job,
+         with_splitters({from.keys->window, table.window, totals.window}), from, to);
+}
+
+void Passes::sample(const Block& keys, int64_t cells, const Block& samples, const Run& run) const {
+    const int64_t stretch = cells / run.count;
+    reader(wgsl::sort_sample, keys)
+        .run(context_, ceil_div(run.count, 64), {run.count * stretch, stretch, 0, 0, 0, 0, 0, run.first},
+             {keys.window, samples.window}, traffic(64 * run.count));
+}
+
+}  // namespace widegrid::ops::sorting
