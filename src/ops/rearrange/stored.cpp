@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "layout/rounding.hpp"
 #include "runtime/array_state.hpp"
 
 namespace widegrid::ops {
@@ -15,6 +16,7 @@ namespace {
 // Pieces of a file that lie closer than this are read together, up to a span of the other size.
 constexpr uint64_t least_gap = 4096;
 constexpr uint64_t longest_span = uint64_t{1} << 20;
+constexpr size_t task_bytes = size_t{1} << 17;
 
 struct Piece {
     uint64_t in_store;
@@ -85,7 +87,20 @@ void move_pieces(const Array& array, std::span<const int64_t> starts, std::span<
 }  // namespace
 
 void read_pieces(const Array& array, std::span<const int64_t> starts, std::span<std::byte> cells) {
-    move_pieces(array, starts, cells);
+    std::byte* const stored = array.state().store->data();
+    if (stored == nullptr || starts.empty()) {
+        move_pieces(array, starts, cells);
+        return;
+    }
+    // Reading memory needs no order.
+    const size_t length = cells.size() / starts.size();
+    const uint64_t cell_bytes = array.type().size();
+    const size_t share = ceil_div(task_bytes, length);
+    array.device().context().workers.run(
+        static_cast<int64_t>(ceil_div(starts.size(), share)), [&](int64_t task) {
+            for (size_t i = task * share, end = std::min(i + share, starts.size()); i < end; ++i)
+                std::memcpy(&cells[i * length], stored + (starts[i] * cell_bytes), length);
+        });
 }
 
 void write_pieces(const Array& array, std::span<const int64_t> starts, std::span<const std::byte> cells) {
