@@ -199,6 +199,18 @@ CLI::App& add_command(CLI::App& app, const Command& command, Given& given) {
     return added;
 }
 
+// For a word such as "gaussian", which a command lists among the choices for an argument.
+std::string command_that_mentions(const CLI::App& app, const std::string& word) {
+    for (const CLI::App* command : app.get_subcommands({})) {
+        for (const CLI::Option* option : command->get_options()) {
+            if (option->get_positional() &&
+                (" " + option->get_description()).find(" " + word + ",") != std::string::npos)
+                return fmt::format("; see 'widegrid {} --help'", command->get_name());
+        }
+    }
+    return {};
+}
+
 // CLI11 would list what is left over, without the name that was meant.
 void refuse_extras(const CLI::App& app, const std::string& usage) {
     const std::vector<std::string> extras = app.remaining();
@@ -210,7 +222,8 @@ void refuse_extras(const CLI::App& app, const std::string& usage) {
         for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
     }
     const bool top = app.get_parent() == nullptr;
-    std::string hint = did_you_mean(extra->substr(0, extra->find('=')), names);
+    std::string hint = top ? command_that_mentions(app, *extra) : "";
+    if (hint.empty()) hint = did_you_mean(extra->substr(0, extra->find('=')), names);
     if (hint.empty() && top && extra->starts_with('-')) hint = "; options come after the command's name";
     if (hint.empty()) hint = fmt::format("; see '{} --help'", usage);
     throw InputError(fmt::format("unknown {} {}{}",

@@ -17,7 +17,8 @@ HistogramOptions equal_bins(const Invocation& call) {
         throw InputError(fmt::format("--bins takes 1 to {}, not {}", max_bins, options.bins));
     if (call.has("--range")) {
         const std::vector<double> range = call.numbers("--range");
-        if (range.size() != 2) throw InputError("--range takes two numbers, as in --range 0,1");
+        if (range.size() != 2 || range[0] > range[1])
+            throw InputError("--range takes two numbers, the lower first, as in --range 0,1");
         options.range = {range[0], range[1]};
     }
     return options;

@@ -43,6 +43,7 @@ def test_bench_samples_an_algorithm_under_both_limits(widegrid):
     [
         ("", "a command is required"),
         ("rnu", "unknown command 'rnu'; did you mean 'run'?"),
+        ("gaussian a.npy", "unknown command 'gaussian'; see 'widegrid filter --help'"),
         ("--json devices", "options come after the command's name"),
         ("devices extra", "unknown argument 'extra'"),
         ("plan --shpe 3", "unknown option '--shpe'; did you mean '--shape'?"),

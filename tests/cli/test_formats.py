@@ -166,6 +166,14 @@ def test_geotiff_tags_survive_conversion(widegrid, shape, planar):
         assert_array_equal(tiff.pages[0].asarray(), cells.astype("f4"), strict=True)
 
 
+def test_geotiff_tags_survive_an_algorithm_that_replaces_its_input(widegrid):
+    cells = noise((20, 30))
+    tifffile.imwrite("a.tif", cells, extratags=GEO_TAGS)
+    widegrid("scan", "a.tif", "--axis", 0, "--type", "f32", "-o", "a.tif")
+    assert_array_equal(tifffile.imread("a.tif"), cells.cumsum(0, "f4"), strict=True)
+    assert geo_tags("a.tif") == {number: values for number, _, _, values in GEO_TAGS}
+
+
 def test_geotiff_tags_survive_a_run_where_the_shape_does(widegrid):
     cells = noise((20, 30))
     tifffile.imwrite("a.tif", cells, extratags=GEO_TAGS)
