@@ -17,7 +17,7 @@ struct ScanOptions {
 };
 
 /// numpy.cumsum, with the types of Reduction::sum. Integers are exact modulo 2^64. The error of a float sum
-/// does not grow with its length, but its last bit may differ from one call to the next.
+/// does not grow with its length, but it may round differently from one call to the next.
 Array scan(const Array& array, const ScanOptions& options = {});
 
 /// The cells of any type where `mask`, which has the same shape, is not zero: NumPy's array[mask]. They keep

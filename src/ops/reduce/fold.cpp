@@ -43,7 +43,7 @@ Cut choose_cut(const Operation& operation, const Strided& box, size_t axis, bool
     if (operation.device().adapter().kind == AdapterKind::cpu && volume(box.size) > cpu_cells) {
         cut.turns = cpu_turns;
     } else if (axis == x_axis) {
-        const int64_t turns = std::clamp<int64_t>(lines * items / busy_invocations, 4, most_turns / 2);
+        const int64_t turns = std::clamp<int64_t>(lines * items / busy_invocations, 4, most_turns / 4);
         cut.lanes = std::min(lanes, floor_power(items / turns));
         cut.team = cut.lanes > 1 &&
                    static_cast<uint64_t>(lanes * acc_bytes) <= limits.max_compute_workgroup_storage_size;
@@ -91,7 +91,7 @@ void run(const Operation& operation, const Monoid& monoid, const Fold& fold) {
     shader_for(operation, monoid, wgsl::reduce_fold, box, fold.result != nullptr)
         .constant("PACKS", cut.packs ? 1 : 0)
         .constant("TEAM", cut.team ? 1 : 0)
-        .constant("BATCH", cut.packs || holds_partials(box) ? 4 : 8)
+        .constant("BATCH", cut.packs || holds_partials(box) ? 4 : 16)
         .workgroup_bytes(cut.team ? lanes * acc_bytes : 0)
         .run(operation.context(), ceil_div(volume(invocations), lanes), words, windows,
              traffic(volume(box.size) * box.block.form->type.size()));

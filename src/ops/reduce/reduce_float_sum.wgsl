@@ -8,6 +8,15 @@ fn add_parts(a: Part, b: Part) -> Part {
     return a + b;
 }
 
+// Adds the first halves of two Accs, no more exactly than Parts are.
+fn add_roughly(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
+    #if In_BYTES == 8
+        return lift_part(part_of(a) + part_of(b)).xy;
+    #else
+        return lift_part(bitcast<f32>(a.x) + bitcast<f32>(b.x)).xy;
+    #end
+}
+
 fn lift(bits: vec2<u32>, index: vec2<u32>) -> Acc {
     return lift_part(part_of(bits));
 }

@@ -59,6 +59,10 @@ fn finish(acc: Acc, count: vec2<u32>) -> vec2<u32> {
     fn lift_part(part: Part) -> Acc { return extended(part); }
 #end
 
+fn add_roughly(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
+    return wg_add64(a, b);
+}
+
 fn finish_sum(acc: Acc, part: Part) -> vec2<u32> {
     return wg_add64(acc.xy, lift_part(part).xy);
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "layout/rounding.hpp"
 #include "ops/reduce/fold.hpp"
@@ -14,6 +15,11 @@ namespace widegrid {
 namespace ops {
 namespace {
 
+// The tiles that one round of looking back asks.
+constexpr int64_t window = 64;
+// A tile publishes in a cache line of its own. Where tiles share one, an H100 scans a seventh slower.
+constexpr int64_t published_words = 32;
+
 // Along the last axis, or along all cells if `row` is their number.
 void scan_rows(Operation& operation, const Monoid& sum, const Array& array, const Array& result,
                int64_t row) {
@@ -21,27 +27,42 @@ void scan_rows(Operation& operation, const Monoid& sum, const Array& array, cons
     const int64_t in_bytes = array.type().size();
     const int64_t out_bytes = result.type().size();
     const int64_t part_bytes = in_bytes < 4 ? 4 : out_bytes;
-    const int64_t lanes = lanes_within(context.limits());
-    // Odd, so that lanes which take adjacent items meet in no bank of workgroup memory.
-    const int64_t items = part_bytes == 8 ? 5 : 9;
-    const int64_t window = std::min<int64_t>(lanes, 64);
-    const int64_t item_cells = 16 / out_bytes;
-    const int64_t words = ceil_div(item_cells * in_bytes, 4);
+    const bool on_cpu = context.device.adapter().kind == AdapterKind::cpu;
     const bool rows = row < static_cast<int64_t>(array.size());
+    const int64_t lanes = lanes_within(context.limits());
+
+    const auto workgroup_bytes = [&](int64_t items) {
+        return (((lanes * (items + 1)) + (lanes / 16)) * part_bytes) + (8 * window) + 96;
+    };
+    // Odd, so that lanes which take adjacent items meet in no bank of workgroup memory.
+    int64_t items = rows || on_cpu ? 5 : part_bytes == 8 ? 9 : 17;
+    while (items > 1 &&
+           std::cmp_greater(workgroup_bytes(items), context.limits().max_compute_workgroup_storage_size))
+        items -= 2;
+    const int64_t item_cells = in_bytes == 8 ? 2 : std::max<int64_t>(16 / out_bytes, 4);
+    const int64_t words = item_cells * in_bytes / 4;
     Shader shader = sum.shader;
     shader.include(wgsl::scan_rows)
         .declare(words == 1 ? "alias Words = u32;" : fmt::format("alias Words = vec{}<u32>;", words))
         .constant("WORDS", words)
+        .constant("STORES", item_cells * out_bytes / 16)
         .constant("LANES", lanes)
+        .constant("TEAMS", lanes / 16)
+        .constant("ITEM", item_cells)
         .constant("ITEMS", items)
         .constant("WINDOW", window)
+        .constant("EIGHTHS", window / 8)
+        .constant("SPACING", published_words)
         .constant("ROWS", rows ? 1 : 0)
-        .workgroup_bytes(((lanes * (items + 1)) + (lanes / 16)) * part_bytes + (8 * window) + 32);
+        .workgroup_bytes(workgroup_bytes(items));
+    const int64_t tile = lanes * items * item_cells;
+    const int64_t most_tiles = operation.block_cells(4 * published_words, 16 * published_words);
     const Block carries = Block::make(context, Scalar::u64, 2);
     int64_t carry = 0;
-    for (const Run& run : runs_of(operation, std::array{array, result})) {
-        const int64_t tiles = ceil_div(run.count, lanes * items * item_cells);
-        const Block published = Block::make(context, acc_type(), tiles, Block::Contents::zeros);
+    for (const Run& run : runs_of(operation, std::array{array, result}, most_tiles * tile)) {
+        const int64_t tiles = ceil_div(run.count, tile);
+        const Block published =
+            Block::make(context, Scalar::u32, tiles * published_words, Block::Contents::zeros);
         const Block input = read(array, run);
         const Block output = open(result, run);
         // Rows longer than any run are shortened, so that columns fit 32 bits.

@@ -1,8 +1,8 @@
 // Running sums of a run of cells in one trip. With ROWS, they start anew at regular intervals.
 //
 // A workgroup sums its tile, publishes that, and looks back through what earlier tiles have published. It
-// never depends on them: after a short wait, it sums a silent tile itself. An item is the cells that give 16
-// bytes of results. The total of any range covers only the cells in the same row as its last one.
+// never depends on them: after a short wait, it sums a silent tile itself. An item is ITEM cells, which one
+// load gives. The total of any range covers only the cells in the same row as its last one.
 
 struct Job {
     first_group: u32,
@@ -12,15 +12,14 @@ struct Job {
     carry: u32, // Which of the two carries is the sum before this run. The other gets the sum after it.
 }
 
-const ITEM = Out_PER_PACK;
 const TILE = LANES * ITEMS * ITEM;
-const TEAM = 16u;
+const TEAM = LANES / TEAMS;
 const PATIENCE = 256u;
 
 @group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var<storage, read> input: array<Words>;
 @group(0) @binding(2) var<storage, read_write> output: array<vec4<u32>>;
-// For each tile, an Acc in three words. Each has the state in its top bits, so a torn read shows.
+// For each tile, an Acc in three words, SPACING apart. Each has the state in its top bits, so a torn read shows.
 @group(0) @binding(3) var<storage, read_write> published: array<atomic<u32>>;
 @group(0) @binding(4) var<storage, read_write> carries: array<vec2<u32>>;
 
@@ -30,16 +29,18 @@ const FULL_TOTAL = 2u;
 
 var<workgroup> items: array<Part, LANES * ITEMS>;
 var<workgroup> lanes: array<Part, LANES>;
-var<workgroup> teams: array<Part, LANES / TEAM>;
+var<workgroup> teams: array<Part, TEAMS>;
 var<workgroup> seen: array<vec2<u32>, WINDOW>;
+var<workgroup> eighths: array<vec2<u32>, 8>;
 // The nearest tile of the window that is silent, and the nearest with a full total.
 var<workgroup> nearest: array<atomic<u32>, 2>;
 var<workgroup> verdict: vec2<u32>;
 
-// The first cell of a cell's row; 0 if that lies before the run.
+// The first cell of a cell's row; 0 if that lies before the run. The last row has no end.
 fn row_start(cell: u32) -> u32 {
     #if ROWS
-        return cell - min((cell + job.skew) % job.row, cell);
+        let last = min(cell, job.cells - 1u);
+        return last - min((last + job.skew) % job.row, last);
     #else
         return 0u;
     #end
@@ -63,14 +64,13 @@ fn next_column(column: u32) -> u32 {
 
 // Whether a row starts in an item.
 fn starts_row(item: u32) -> bool {
-    return ROWS == 1u && column_of((item + 1u) * ITEM - 1u) < ITEM;
+    return ROWS == 1u && row_start((item + 1u) * ITEM - 1u) >= item * ITEM;
 }
 
 fn load_item(item: u32) -> vec4<u32> {
-    const per_words = WORDS * 4u / (ITEM * In_BYTES);
-    let words = input[min(item, (job.cells - 1u) / ITEM) / per_words];
+    let words = input[min(item, (job.cells - 1u) / ITEM)];
     #if WORDS == 1
-        return vec4(words >> (item % per_words * 16u));
+        return vec4(words);
     #else
         #if WORDS == 2
             return words.xyxy;
@@ -87,8 +87,8 @@ fn cell_of(pack: vec4<u32>, item: u32, k: u32) -> Part {
 fn total_of(pack: vec4<u32>, item: u32) -> Part {
     var total = Part();
     var column = column_of(item * ITEM);
-    #unroll k Out_PER_PACK
-        total = add_parts(select(total, Part(), column == 0u), cell_of(pack, item, k));
+    #unroll k ITEM
+        total = add_parts(select(total, Part(), column == 0u && item * ITEM + k < job.cells), cell_of(pack, item, k));
         column = next_column(column);
     #end
     return total;
@@ -99,12 +99,13 @@ fn before_lane(tile: u32, lane: u32, start: u32) -> Part {
     const span = ITEMS * ITEM;
     var total = Part();
     let first = (max(start, tile * TILE) - tile * TILE) / span;
-    for (var team = first / TEAM; team < lane / TEAM; team++) {
-        total = add_parts(total, teams[team]);
-    }
-    for (var other = max(first, lane / TEAM * TEAM); other < lane; other++) {
-        total = add_parts(total, lanes[other]);
-    }
+    #unroll k TEAMS
+        total = add_parts(total, select(Part(), teams[k], k >= first / TEAM && k < lane / TEAM));
+    #end
+    #unroll k 15
+        let other = lane / TEAM * TEAM + k;
+        total = add_parts(total, select(Part(), lanes[other % LANES], other >= first && other < lane));
+    #end
     return total;
 }
 
@@ -112,7 +113,7 @@ fn before_lane(tile: u32, lane: u32, start: u32) -> Part {
 fn share_totals(tile: u32, lane: u32, total: Part) {
     lanes[lane] = total;
     workgroupBarrier();
-    if (lane < LANES / TEAM) {
+    if (lane < TEAMS) {
         let start = row_start(tile * TILE + (lane + 1u) * TEAM * ITEMS * ITEM - 1u);
         var sum = Part();
         #unroll k 16
@@ -131,14 +132,14 @@ fn tile_total(tile: u32) -> Acc {
 fn publish(tile: u32, state: u32, acc: Acc) {
     let parts = vec3(acc.x & 0xffffffu, acc.y & 0xffffffu, (acc.x >> 24u) | ((acc.y >> 24u) << 8u));
     #unroll k 3
-        atomicStore(&published[4u * tile + k], parts[k] | (state << 30u));
+        atomicStore(&published[SPACING * tile + k], parts[k] | (state << 30u));
     #end
 }
 
 // An Acc's two words, and the state.
 fn ask(tile: u32) -> vec3<u32> {
     for (var tries = 0u; tries < PATIENCE; tries++) {
-        let at = 4u * tile;
+        let at = SPACING * tile;
         let words = vec3(atomicLoad(&published[at]), atomicLoad(&published[at + 1u]), atomicLoad(&published[at + 2u]));
         let state = words.x >> 30u;
         if (state != SILENT && all(words >> vec3(30u) == vec3(state))) {
@@ -151,12 +152,31 @@ fn ask(tile: u32) -> vec3<u32> {
 fn sum_for_another(tile: u32, lane: u32) -> Acc {
     var total = Part();
     let first = (tile * LANES + lane) * ITEMS;
-    let start = row_start((first + ITEMS) * ITEM - 1u);
-    for (var item = max(first, start / ITEM); item < first + ITEMS; item++) {
+    for (var item = max(first, row_start((first + ITEMS) * ITEM - 1u) / ITEM); item < first + ITEMS; item++) {
         total = add_parts(total, total_of(load_item(item), item));
     }
     share_totals(tile, lane, total);
     return tile_total(tile);
+}
+
+// The totals in `seen` up to the full one, if there is one. Only lane 0 gets it.
+fn window_total(lane: u32, full: u32) -> Acc {
+    let before = select(vec2(0u), seen[full % WINDOW], full < WINDOW);
+    if (lane < 8u) {
+        var part = vec2(0u);
+        #unroll k EIGHTHS
+            part = add_roughly(part, select(vec2(0u), seen[k * 8u + lane], k * 8u + lane < full));
+        #end
+        eighths[lane] = part;
+    }
+    workgroupBarrier();
+    var total = vec2(0u);
+    if (lane == 0u) {
+        #unroll k 8
+            total = add_roughly(total, eighths[k]);
+        #end
+    }
+    return combine(Acc(before, 0u, 0u), Acc(total, 0u, 0u));
 }
 
 // The sum of the row up to the tile. Only lane 0 gets it.
@@ -191,24 +211,7 @@ fn look_back(tile: u32, lane: u32) -> Acc {
                 state = vec3(total.xy, OWN_TOTAL);
             }
         }
-        // Two rounds of eight or so.
-        const stride = 8u;
-        var part = IDENTITY;
-        if (lane < stride) {
-            for (var other = lane; other < min(found.y + 1u, WINDOW); other += stride) {
-                part = combine(part, Acc(seen[other], 0u, 0u));
-            }
-            seen[lane] = part.xy;
-        }
-        workgroupBarrier();
-        if (lane == 0u) {
-            var eight: array<Acc, 8>;
-            #unroll k 8
-                eight[k] = Acc(seen[k], 0u, 0u);
-            #end
-            let low = combine(combine(eight[0], eight[1]), combine(eight[2], eight[3]));
-            sum = combine(sum, combine(low, combine(combine(eight[4], eight[5]), combine(eight[6], eight[7]))));
-        }
+        sum = combine(sum, window_total(lane, found.y));
         if (found.y < WINDOW) {
             break;
         }
@@ -258,6 +261,9 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             whole = combine(earlier, whole);
             publish(tile, FULL_TOTAL, whole);
         }
+        if ((tile + 1u) * TILE >= job.cells) {
+            carries[1u - job.carry] = whole.xy;
+        }
         verdict = earlier.xy;
     }
     workgroupBarrier();
@@ -268,22 +274,22 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         var sum = items[j * LANES + lane];
         var column = column_of(item * ITEM);
         var behind = select(IDENTITY, base, row_start(item * ITEM) <= tile * TILE);
-        var results = vec4(0u);
-        #unroll k Out_PER_PACK
-            if (column == 0u && item * ITEM + k < job.cells) {
+        var results: array<vec4<u32>, STORES>;
+        #unroll k ITEM
+            if (column == 0u) {
                 sum = Part();
                 behind = IDENTITY;
             }
-            let next = add_parts(sum, cell_of(packs[j], item, k));
-            results = Out_put(results, k, finish_sum(behind, select(next, sum, EXCLUSIVE == 1u)));
+            let next = add_parts(sum, part_of(In_bits(packs[j], k)));
+            let bits = finish_sum(behind, select(next, sum, EXCLUSIVE == 1u));
+            results[k / Out_PER_PACK] = Out_put(results[k / Out_PER_PACK], k % Out_PER_PACK, bits);
             sum = next;
             column = next_column(column);
         #end
-        if (item * ITEM < job.cells) {
-            output[item] = results;
-        }
-        if (item == (job.cells - 1u) / ITEM) {
-            carries[1u - job.carry] = combine(behind, lift_part(sum)).xy;
-        }
+        #unroll k STORES
+            if (item * ITEM + k * Out_PER_PACK < job.cells) {
+                output[item * STORES + k] = results[k];
+            }
+        #end
     #end
 }
