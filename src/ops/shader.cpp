@@ -100,7 +100,7 @@ std::string Shader::text() const {
 std::shared_ptr<const gpu::Pipeline> Shader::compile(runtime::Context& context) const {
     std::string key = declarations_;
     const auto out = std::back_inserter(key);
-    for (const std::string_view file : files_) fmt::format_to(out, "{} ", fmt::ptr(file.data()));
+    for (const std::string_view file : files_) fmt::format_to(out, "{} ", fmt::ptr(&file.front()));
     for (const auto& [name, value] : constants_) fmt::format_to(out, "{}={} ", name, value);
     for (const auto& [name, scalar] : scalars_) fmt::format_to(out, "{}={} ", name, to_string(scalar));
     return context.compiled(key, [&] {

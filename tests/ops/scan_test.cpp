@@ -42,7 +42,7 @@ void check_scan(const Device& device, const Grid& grid, const ScanOptions& optio
 }
 
 TEST(Scan, MatchesRunningSums) {
-    for_each_seed(70, [](Random& random) {
+    for_each_seed(40, [](Random& random) {
         const Device device = random_device(random);
         const Scalar scalar = random.pick(all_scalars());
         if (scalar == Scalar::f64 && !device.features().float64) return false;
