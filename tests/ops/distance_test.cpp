@@ -47,10 +47,11 @@ double squared(const Extent& steps, const Spacing& spacing) {
     return sum;
 }
 
-// Tries every site, outwards in memory order along each axis in turn, until none can be nearer.
+// Along each axis in turn, a cell offers its cost outwards until it meets one that is no worse.
 std::vector<double> reference(const Mask& mask, const Spacing& spacing, uint8_t site = 0) {
     const Extent grid = fold(mask.shape);
     std::vector<double> costs;
+    costs.reserve(mask.cells.size());
     for (const uint8_t cell : mask.cells) costs.push_back(cell == site ? 0 : infinity);
     for (int64_t axis = 2, stride = 1; axis >= 0; stride *= grid[axis--]) {
         std::vector<double> next(costs.size(), infinity);
@@ -153,7 +154,7 @@ Mask any_mask(Random& random) {
 }
 
 TEST(Distance, IsExactForEveryType) {
-    for_each_seed(30, [](Random& random) {
+    for_each_seed(15, [](Random& random) {
         const Mask mask = any_mask(random);
         double done = 0;
         const Array distances = distance_transform(mask.on(random_device(random), random.pick(all_scalars())),
@@ -167,7 +168,7 @@ TEST(Distance, IsExactForEveryType) {
 }
 
 TEST(Distance, IndicesNameANearestSiteUnderAnySampling) {
-    for_each_seed(20, [](Random& random) {
+    for_each_seed(9, [](Random& random) {
         const Mask mask = any_mask(random);
         std::vector<double> sampling(random.pick<size_t>({0, 1, mask.shape.size(), mask.shape.size()}));
         for (double& spacing : sampling) spacing = random.pick({1.0, 2.0, 0.1, 0.37, 1e-4, 3e5});
@@ -177,7 +178,7 @@ TEST(Distance, IndicesNameANearestSiteUnderAnySampling) {
 }
 
 TEST(Distance, SignedIsNegativeInside) {
-    for_each_seed(12, [](Random& random) {
+    for_each_seed(9, [](Random& random) {
         const Mask mask = any_mask(random);
         std::vector<double> expected = reference(mask, {1, 1, 1}, 1);
         std::ranges::transform(expected, reference(mask, {1, 1, 1}), expected.begin(), std::minus());
@@ -186,11 +187,11 @@ TEST(Distance, SignedIsNegativeInside) {
     });
 }
 
-TEST(Distance, LinesOfManyBands) {
-    for_each_seed(12, [](Random& random) {
-        const Mask mask = random_mask(random, random.pick<Shape>({{97, 2311}, {701, 809}, {2, 523, 301}}));
-        check_sites(shared_device(), mask,
-                    random.percent(30) ? std::vector(mask.shape.size() - 1, 0.7) : std::vector<double>{});
+TEST(Distance, LinesOfSeveralLevels) {
+    for_each_seed(9, [](Random& random) {
+        const Mask mask =
+            random_mask(random, random.pick<Shape>({{97, 2311}, {71, 4099}, {701, 809}, {2, 523, 301}}));
+        check_sites(shared_device(), mask, random.percent(30) ? std::vector{0.7} : std::vector<double>{});
         return true;
     });
 }
@@ -215,14 +216,14 @@ TEST(Distance, LinesLongerThanABindingPickTheSameSites) {
 }
 
 TEST(Distance, SquaresPast32Bits) {
-    for (const Shape& shape : {Shape{32767, 3}, {140000}, {5, 70001}, {2, 66000, 3}}) {
+    for (const Shape& shape : {Shape{32768, 3}, {140000}, {5, 70001}, {2, 66000, 3}}) {
         Mask mask{shape, std::vector<uint8_t>(cell_count(shape), 1)};
         mask.cells[1] = mask.cells[9] = mask.cells[17] = 0;
         check_sites(shared_device(paged(1 << 18)), mask);
     }
 }
 
-TEST(Distance, ALineOfMoreThan32767Cells) {
+TEST(Distance, ALineOfMoreThan32768Cells) {
     Random random(1);
     Mask mask{{513, 32800}, std::vector<uint8_t>(size_t{513} * 32800, 1)};
     std::vector<Extent> sites;

@@ -101,7 +101,7 @@ Array signed_distance(const Array& mask, const DistanceOptions& options) {
     Problem problem = problem_of(mask, options);
     ops::Operation operation({mask}, options.progress);
     const Array distances = operation.allocate(mask.shape(), options.type);
-    if (mask.size() == 0) return distances;
+    if (mask.size() == 0) return operation.finish(distances);
     operation.expect(2 * static_cast<double>(mask.size()));
     transform(operation, problem, mask, true, distances);
     problem.negative = true;

@@ -24,8 +24,9 @@ fn left64(a: vec2<u32>, by: u32) -> vec2<u32> {
 
     // The upper half of the product, less at most 2.
     fn term(step: i32, weight: vec4<u32>) -> Real {
-        let zeros = leading_zeros64(square64(step));
-        let a = left64(square64(step), zeros);
+        let square = square64(step);
+        let zeros = leading_zeros64(square);
+        let a = select(vec2(0u, square.x << (zeros % 32u)), left64(square, zeros), WIDE != 0u);
         let cross = wg_add64(vec2(wg_multiply64(vec2(a.x, 0u), weight.y).y, 0u), vec2(wg_multiply64(vec2(a.y, 0u), weight.x).y, 0u));
         return Real(wg_add64(wg_multiply64(vec2(a.y, 0u), weight.y), cross), select(i32(weight.z) + 64 - i32(zeros), -1000, step == 0));
     }
@@ -39,21 +40,28 @@ fn left64(a: vec2<u32>, by: u32) -> vec2<u32> {
         return Real(wg_add64(sum, right64(c.digits, u32(power - c.power))), power);
     }
 #else
+    #if WIDE
+        fn real_of(cost: Cost) -> Real { return Real(cost, 0); }
+    #else
+        fn real_of(cost: Cost) -> Real { return Real(vec2(0u, cost), -32); }
+    #end
+
     fn squared_length(steps: vec3<i32>) -> Real {
-        #if WIDE
-            return Real(cost_of(steps), 0);
-        #else
-            return Real(vec2(cost_of(steps), 0u), 0);
-        #end
+        return real_of(cost_of(steps));
     }
 #end
 
 // The correctly rounded root of a positive number; if its power is odd, its highest bit must be clear.
 // Two of Newton's steps add 16 and 15 bits to an estimate of 22. Each remainder is small, so it is exact modulo a word.
 fn root_bits(square: Real) -> vec2<u32> {
-    let odd = u32(square.power) & 1u;
-    let shift = ((leading_zeros64(square.digits) - odd) & ~1u) + odd;
-    let m = left64(square.digits, shift);
+    #if SHORT_ROOT
+        let shift = (31u - firstLeadingBit(square.digits.y)) & 30u;
+        let m = vec2(0u, square.digits.y << shift);
+    #else
+        let odd = u32(square.power) & 1u;
+        let shift = ((leading_zeros64(square.digits) - odd) & ~1u) + odd;
+        let m = left64(square.digits, shift);
+    #end
     let inverse = inverseSqrt(f32(m.y));
     let coarse = u32(f32(m.y) * inverse * 64.0);
     let middle = i32(f32(i32(((m.y << 12u) | (m.x >> 20u)) - coarse * coarse)) * inverse * 512.0);

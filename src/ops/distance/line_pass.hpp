@@ -1,14 +1,12 @@
 // The later axes of a distance transform. Each cell takes the best site among those of the cells of its line.
-//
-// A line is cut into bands. Three dispatches find each band's hull, probe which bands are best where, and
-// fill the cells from those. Bands grow with the root of the length, so that probing takes near-linear work
-// too.
+// distance_search.wgsl has the method.
 #pragma once
 
 #include <array>
 #include <vector>
 
 #include "ops/block.hpp"
+#include "ops/shader.hpp"
 
 namespace widegrid::ops::distance {
 
@@ -29,7 +27,13 @@ struct Problem {
     [[nodiscard]] bool wide() const;
     /// What the middle pass hands to the last for each cell.
     [[nodiscard]] Type way_type() const;
-    [[nodiscard]] int64_t entry_bytes() const { return wide() ? 16 : 8; }
+    /// The most that a pass binds for each cell, other than marks.
+    [[nodiscard]] int64_t cell_bytes() const { return wide() ? 16 : 8; }
+    /// More than any squared distance in cells, where that is not wide.
+    [[nodiscard]] int64_t far() const;
+    [[nodiscard]] bool sampled() const { return spacing != std::array{1.0, 1.0, 1.0}; }
+    /// Whether the axes' spacings differ.
+    [[nodiscard]] bool weighted() const { return spacing[0] != spacing[1] || spacing[1] != spacing[2]; }
 };
 
 /// A block, and the distances in it between neighbours along each axis.
@@ -41,14 +45,15 @@ struct Strided {
 /// For a box whose axes are in this order, outermost first.
 Extent strides_of(const Extent& size, const std::array<size_t, 3>& order = {0, 1, 2});
 
+/// Makes a scratch block large enough. Reusing one spares an allocation for each size that parts have.
+void reserve(runtime::Context& context, Block& block, const Type& type, int64_t cells);
+
 class LinePass {
 public:
     /// Lines longer than `most_cells` are done in segments.
     LinePass(Operation& operation, const Problem& problem, size_t axis, int64_t most_cells);
 
     [[nodiscard]] size_t axis() const { return axis_; }
-    /// Whether the source holds marks, not ways.
-    [[nodiscard]] bool reads_marks() const;
     [[nodiscard]] int64_t segment() const { return segment_; }
 
     /// Offers the sites in `from` to the cells of `to`. Both are segments of the same lines, and for each
@@ -58,15 +63,31 @@ public:
              const std::vector<Block>& indices = {});
 
 private:
-    [[nodiscard]] std::vector<int64_t> job(const Region& from, const Extent& source_strides, const Region& to,
+    /// How the heights and probes of lines are stored, and dealt to workgroups.
+    struct Layout {
+        int64_t pitch = 0;   ///< Quads of a line.
+        int64_t probes = 0;  ///< Of a line.
+        int64_t team = 1;    ///< Lines of a workgroup: a power of two.
+        /// The room in workgroup memory, or none if the lines are too long for it.
+        int64_t local_quads = 0;
+        int64_t local_probes = 0;
+    };
+
+    [[nodiscard]] int64_t quad_bytes() const { return problem_.wide() && !problem_.weighted() ? 32 : 16; }
+    [[nodiscard]] Layout layout_for(int64_t lines) const;
+    [[nodiscard]] Shader shader_for(const Layout& layout) const;
+    [[nodiscard]] std::vector<int64_t> job(const Layout& layout, const Region& from,
+                                           const Extent& source_strides, const Region& to,
                                            const Extent& target_strides) const;
 
     runtime::Context* context_;
     Problem problem_;
     size_t axis_;
-    int64_t band_ = 0;
-    int64_t segment_ = 0;
-    Block kept_;  ///< The best entries of the segments so far.
+    int64_t segment_;
+    int64_t radix_;
+    Block heights_;
+    Block probes_;
+    Block kept_;  ///< The best of the segments so far.
 };
 
 }  // namespace widegrid::ops::distance

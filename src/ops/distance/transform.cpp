@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "layout/rounding.hpp"
 #include "ops/distance/marks.hpp"
 #include "runtime/array_state.hpp"
 
@@ -10,6 +11,16 @@ namespace {
 
 // Of the time that a transform takes.
 constexpr double marks_share = 0.125;
+constexpr int64_t aligned_cells = 64;
+// Indices are paged unlike the distances, so some parts of them are copied. Large copies would not be reused.
+constexpr int64_t most_indexed_cells = int64_t{1} << 25;
+
+int64_t part_cells(const Operation& operation, const Problem& problem) {
+    // Heights, ways, marks, distances and indices, with room for the copies in transit.
+    const int64_t cells = operation.block_cells(
+        problem.cell_bytes(), (2 * problem.cell_bytes()) + mark_bytes + (4 * problem.indices));
+    return problem.indices > 0 ? std::min(cells, most_indexed_cells) : cells;
+}
 
 class Transform {
 public:
@@ -20,9 +31,7 @@ public:
           marks_(std::move(marks)),
           distances_(std::move(distances)),
           indices_(std::move(indices)),
-          // Hulls, ways, marks, distances and indices, with room for the copies in transit.
-          cells_(operation.block_cells(problem.entry_bytes(),
-                                       (2 * problem.entry_bytes()) + mark_bytes + (4 * problem.indices))),
+          cells_(part_cells(operation, problem)),
           layer_cells_(std::min(cells_, operation.block_cells(mark_bytes, 4 * mark_bytes))) {}
 
     void run() {
@@ -41,10 +50,11 @@ public:
             // Ways stay in a block, turned so that the middle pass stores and the last loads side by side.
             Extent whole = grid;
             whole[problem_.mask_axis] = 1;
+            Strided ways;
             for_each_part(whole, [&](const Region& part) {
-                Strided ways{
-                    Block::make(operation_->context(), problem_.way_type(), volume(part.size())),
-                    strides_of(part.size(), {problem_.mask_axis, problem_.last_axis, problem_.middle_axis})};
+                reserve(operation_->context(), ways.block, problem_.way_type(), volume(part.size()));
+                ways.strides =
+                    strides_of(part.size(), {problem_.mask_axis, problem_.last_axis, problem_.middle_axis});
                 middle.run(part, marks_in(part), part, ways);
                 advance(part);
                 finish(last, part, [&](const Region&) { return ways; });
@@ -78,13 +88,16 @@ private:
             const int64_t depth = block[problem_.mask_axis];
             const int64_t layer = volume(block) / depth * std::min<int64_t>(depth, 2);
             block[axis] = std::min(size[axis], cells_ / volume(block));
-            // Marks are wider than entries, which matters where a block has few cells for each.
+            // Marks are wider than the rest, which matters where a block has few cells for each.
             if (axis != problem_.mask_axis) {
                 block[axis] = std::min(block[axis], layer_cells_ / layer);
             } else if (block[axis] < 4 && 2 * layer > layer_cells_) {
                 block[axis] = 1;
             }
-            if (block[axis] < size[axis]) break;
+            if (block[axis] == size[axis]) continue;
+            // Parts that start where a binding can are not copied.
+            if (block[axis] > aligned_cells) block[axis] = round_down(block[axis], aligned_cells);
+            break;
         }
         return block;
     }
