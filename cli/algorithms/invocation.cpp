@@ -113,6 +113,11 @@ Array Invocation::load(std::string_view key, const std::optional<Type>& type) {
     return widegrid::load(device(), file, cell, progress("loading"));
 }
 
+void Invocation::drop_georeference() {
+    if (!std::exchange(state_->metadata, {}).geo_tags.empty())
+        note("widegrid: the cells have moved, so the result has no GeoTIFF tags");
+}
+
 void Invocation::check_outputs() const {
     // Every format holds this, so that only the path is judged.
     const FileInfo pixel{{1, 1}, Scalar::u8};

@@ -73,6 +73,9 @@ public:
     /// The file that an option names. Outputs keep the GeoTIFF tags of the first loaded file that has any.
     Array load(std::string_view key, const std::optional<Type>& type = {});
 
+    /// For results whose cells have moved, which the inputs' GeoTIFF tags would misplace.
+    void drop_georeference();
+
     /// Refuses, before the work, a result that the file's format cannot hold or that is too large to print.
     /// Does nothing for an extra output that was not asked for.
     void expect(const FileInfo& array, std::string_view key = "--output") const;

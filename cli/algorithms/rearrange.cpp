@@ -1,5 +1,7 @@
 #include "widegrid/rearrange.hpp"
 
+#include <algorithm>
+
 #include "invocation.hpp"
 #include "options.hpp"
 
@@ -15,6 +17,7 @@ void run_transpose(Invocation& call) {
     const FileInfo input = call.inspect_input();
     call.expect({transposed_shape(input.shape, axes), input.type});
     const Array array = call.input();
+    call.drop_georeference();
     call.result(transpose(array, axes, call.progress("transposing")));
 }
 
@@ -25,6 +28,10 @@ void run_slice(Invocation& call) {
     call.expect(call.has("--assign") ? input : FileInfo{shape, input.type});
     const Array array = call.input();
     if (!call.has("--assign")) {
+        const auto reverses = [](const auto& item) {
+            return std::holds_alternative<Slice>(item) && std::get<Slice>(item).step < 0;
+        };
+        if (std::ranges::any_of(slices, reverses)) call.drop_georeference();
         call.result(slice(array, slices, call.progress("copying")));
         return;
     }
@@ -39,6 +46,7 @@ void run_take(Invocation& call) {
     call.expect({taken_shape(input.shape, inspect(call.text("indices")).shape, axis), input.type});
     const Array array = call.input();
     const Array indices = call.load("indices");
+    call.drop_georeference();
     call.result(take(array, indices, axis, call.progress("taking")));
 }
 
@@ -82,7 +90,7 @@ std::vector<Command> rearrange_commands() {
     return {
         {.name = "transpose",
          .summary = "Reorder an array's axes",
-         .examples = {"transpose a.npy -o b.npy", "transpose image.npy --axes 2,0,1 -o planes.npy"},
+         .examples = {"transpose a.npy -o b.npy", "transpose photo.png --axes 1,0,2 -o turned.png"},
          .options = {input_file(), output_file(),
                      option("--axes", "A,B,...",
                             "The input's axis for each of the result's; without this they are reversed"),

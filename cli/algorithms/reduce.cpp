@@ -2,6 +2,7 @@
 
 #include "../call.hpp"
 #include "invocation.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -11,7 +12,7 @@ constexpr auto reductions = {Reduction::sum,    Reduction::mean,   Reduction::mi
 
 // A bare word is a reduction's name, however misspelt.
 std::optional<Operator> operator_in(const std::string& text) {
-    if (text.ends_with(".wgsl")) return Operator{read_source(text), text};
+    if (lower_case(text).ends_with(".wgsl")) return Operator{read_source(text), text};
     if (text.find_first_of("+-*/%&|^(") != std::string::npos) return Operator{text};
     return std::nullopt;
 }

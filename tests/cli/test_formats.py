@@ -174,6 +174,13 @@ def test_geotiff_tags_survive_an_algorithm_that_replaces_its_input(widegrid):
     assert geo_tags("a.tif") == {number: values for number, _, _, values in GEO_TAGS}
 
 
+@pytest.mark.parametrize("command", [["transpose", "a.tif"], ["slice", "a.tif", "::-1"]])
+def test_geotiff_tags_do_not_follow_cells_that_move(widegrid, command):
+    tifffile.imwrite("a.tif", np.eye(8, dtype=np.float32), extratags=GEO_TAGS)
+    assert "no GeoTIFF tags" in widegrid(*command, "-o", "b.tif").stderr
+    assert geo_tags("b.tif") == {}
+
+
 def test_geotiff_tags_survive_a_run_where_the_shape_does(widegrid):
     cells = noise((20, 30))
     tifffile.imwrite("a.tif", cells, extratags=GEO_TAGS)
