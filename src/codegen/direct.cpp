@@ -15,6 +15,9 @@ namespace {
 
 constexpr std::array<const char*, 3> axis_names{"z", "y", "x"};
 
+// From this reach across rows, the edges of every axis get code of their own.
+constexpr int64_t long_reach = 4;
+
 class Direct {
 public:
     Direct(const Job& job, const Pass& pass, const Outline& outline, Access& access, Writer& out)
@@ -24,9 +27,15 @@ public:
           access_(access),
           out_(out),
           width_(static_cast<int32_t>(outline.tile[2])),
-          height_(static_cast<int32_t>(outline.tile[1])),
+          row_axis_(outline.tile[0] > 1 ? 0 : 1),
+          height_(static_cast<int32_t>(outline.tile[row_axis_])),
           reach_(job.reach(pass.phases)),
-          periodic_(job.periodic()) {}
+          periodic_(job.periodic()),
+          first_checked_(job.any(pass.phases, &lang::Phase::roams) ||
+                                 std::max(reach_[0], reach_[1]) >= long_reach
+                             ? 0
+                             : x_axis),
+          branches_(first_checked_ == 0 || (reach_[x_axis] > 0 && width_ > 1)) {}
 
     void emit() {
         locate();
@@ -39,11 +48,10 @@ public:
             out_.line("wg_open_log(vec3({}), {}u, {}u);", fmt::join(place, ", "), width_,
                       job_.log_entry_words());
         }
-        const bool roams = job_.any(pass_.phases, &lang::Phase::roams);
-        if (!roams && (reach_[x_axis] == 0 || width_ == 1)) {
+        if (!branches_) {
             block(reach_[x_axis] == 0);
         } else {
-            out_.open(fmt::format("if ({})", is_clear(roams ? 3 - outline_.axes : x_axis)));
+            out_.open(fmt::format("if ({})", is_clear()));
             block(true);
             out_.otherwise();
             block(false);
@@ -73,17 +81,17 @@ private:
         out_.line("let bits = wg_frame.lane_bits;");
         out_.line(
             "let lanes = (vec3(lane) >> vec3(bits[1] + bits[2], bits[2], 0u)) & ((vec3(1u) << bits) - 1u);");
-        out_.line("let at = wg_frame.low + vec3<i32>((turned.zyx << bits) + lanes) * vec3(1, {}, {});",
-                  height_, width_);
+        out_.line("let at = wg_frame.low + vec3<i32>((turned.zyx << bits) + lanes) * vec3({});",
+                  fmt::join(outline_.tile, ", "));
         out_.line("if (any(at >= wg_frame.high)) {{ return; }}");
         for (size_t axis = 3 - outline_.axes; axis < 3; ++axis)
             out_.line("let {} = at[{}];", axis_names[axis], axis);
     }
 
-    // Whether all that the block reads is inside the array and the page, from one axis on.
-    [[nodiscard]] std::string is_clear(size_t first_axis) const {
+    // Whether all that the block reads is inside the array and the page, along the checked axes.
+    [[nodiscard]] std::string is_clear() const {
         std::vector<std::string> tests;
-        for (size_t axis = first_axis; axis < 3; ++axis) {
+        for (size_t axis = first_checked_; axis < 3; ++axis) {
             if (reach_[axis] == 0) continue;
             tests.push_back(
                 fmt::format("{0} - {2} >= max(wg_frame.first[{1}], 0) && {0} + {3} <= min(wg_frame.end[{1}], "
@@ -97,6 +105,17 @@ private:
         return axis + outline_.axes < 3 ? "" : out_.let(axis_names[axis], plus(axis_names[axis], offset));
     }
 
+    [[nodiscard]] lang::Offset cell_at(int32_t row, int32_t column) const {
+        return row_axis_ == 0 ? lang::Offset{row, 0, column} : lang::Offset{0, row, column};
+    }
+
+    Place place_of(int32_t row, int32_t column) {
+        const lang::Offset cell = cell_at(row, column);
+        return {coordinate(0, cell[0]), coordinate(1, cell[1]), coordinate(2, cell[2])};
+    }
+
+    [[nodiscard]] bool is_checked(size_t axis) const { return axis >= first_checked_ && reach_[axis] > 0; }
+
     // A slab's halo may hold periodic images. An array that does not wrap has its edges where their originals
     // do.
     std::string original(size_t axis, int32_t cell, int32_t offset) {
@@ -105,22 +124,23 @@ private:
     }
 
     // Where the page holds the neighbour at `offset` of the block's cell at `cell`.
-    std::string mapped(size_t axis, int32_t cell, int32_t offset, Mode mode) {
+    std::string mapped(size_t axis, int32_t cell, int32_t offset, Mode mode, bool clear) {
         std::string plain = coordinate(axis, cell + offset);
+        if (clear && is_checked(axis)) return plain;
         if (cell + offset == 0 && (offset == 0 || !periodic_[axis] || mode == Mode::wrap)) return plain;
         std::string sent = plain;
         if (periodic_[axis] && (mode == Mode::wrap || offset == 0)) {
             sent = fmt::format("wg_wrap({}, {})", plain, axis);
         } else if (reach_[axis] > 0 && mode != Mode::wrap) {
-            sent = past_edge(mode, axis, plain, original(axis, cell, offset));
+            sent = past_edge(mode, axis, plain, original(axis, cell, offset), branches_ && !clear);
         }
         return out_.let(axis_names[axis], fmt::format("wg_in_page({}, {})", sent, axis));
     }
 
-    // `clear` says that every column in reach is inside the array and the page.
+    // `clear` says that is_clear() holds.
     std::string load(const lang::Tap& tap, int32_t row, int32_t column, bool clear) {
         const Use& use = job_.uses[tap.parameter];
-        const lang::Offset cell{0, row, column};
+        const lang::Offset cell = cell_at(row, column);
         const bool in_group = clear || (tap.offset[2] == 0 && width_ > 1);
         Place place;
         std::vector<std::string> inside;
@@ -129,8 +149,8 @@ private:
                 place[axis] = "x";
                 continue;
             }
-            place[axis] = mapped(axis, cell[axis], tap.offset[axis], use.modes[axis]);
-            if (use.modes[axis] == Mode::constant && tap.offset[axis] != 0) {
+            place[axis] = mapped(axis, cell[axis], tap.offset[axis], use.modes[axis], clear);
+            if (use.modes[axis] == Mode::constant && tap.offset[axis] != 0 && !(clear && is_checked(axis))) {
                 inside.push_back(out_.let(
                     "inside",
                     fmt::format("wg_inside({}, {})", original(axis, cell[axis], tap.offset[axis]), axis)));
@@ -155,9 +175,9 @@ private:
         for (const lang::Tap& tap : job_.loads(pass_.phases)) {
             const Use& use = job_.uses[tap.parameter];
             for_each_cell([&](int32_t row, int32_t column) {
-                mapped(0, 0, tap.offset[0], use.modes[0]);
-                mapped(1, row, tap.offset[1], use.modes[1]);
-                if (!clear && tap.offset[2] != 0) mapped(2, column, tap.offset[2], use.modes[2]);
+                const lang::Offset cell = cell_at(row, column);
+                for (size_t axis = 0; axis < (clear || tap.offset[2] == 0 ? 2 : 3); ++axis)
+                    mapped(axis, cell[axis], tap.offset[axis], use.modes[axis], clear);
             });
         }
         for (const lang::Tap& tap : job_.loads(pass_.phases)) {
@@ -181,12 +201,13 @@ private:
         }
         const bool guarded = job_.needs_real_cells({index, 1});
         if (phase.uses_index || phase.uses_index64 || phase.roams || guarded) {
-            call.place = {coordinate(0, 0), coordinate(1, row), coordinate(2, column)};
+            call.place = place_of(row, column);
             call.wrapped = periodic_;
         }
         if (guarded && (row != 0 || column != 0)) {
             call.valid = call.place[2] + " < wg_frame.high[2]";
-            if (row != 0) call.valid += fmt::format(" && {} < wg_frame.high[1]", call.place[1]);
+            if (row != 0)
+                call.valid += fmt::format(" && {} < wg_frame.high[{}]", call.place[row_axis_], row_axis_);
         }
         if (job_.accumulates({index, 1})) {
             out_.line("wg_counts = wg_is_own(vec3({}));", fmt::join(in_three_axes(call.place), ", "));
@@ -241,8 +262,8 @@ private:
             out_.line("if (wg_frame.stores == 0u) {{ return; }}");
         const std::vector<bool> written = job_.written(pass_.phases);
         for (int32_t row = 0; row < height_; ++row) {
-            const Place place{coordinate(0, 0), coordinate(1, row), "x"};
-            if (row > 0) out_.line("if ({} >= wg_frame.high[1]) {{ return; }}", place[1]);
+            const Place place = place_of(row, 0);
+            if (row > 0) out_.line("if ({} >= wg_frame.high[{}]) {{ return; }}", place[row_axis_], row_axis_);
             for (uint32_t grid = 0; grid < written.size(); ++grid) {
                 if (!written[grid]) continue;
                 std::vector<Cell> cells(width_);
@@ -273,9 +294,12 @@ private:
     Access& access_;
     Writer& out_;
     int32_t width_;
+    size_t row_axis_;
     int32_t height_;
     Extent reach_;
     std::array<bool, 3> periodic_;
+    size_t first_checked_;
+    bool branches_;  // Whether blocks near an edge have code of their own.
 };
 
 }  // namespace
@@ -296,7 +320,8 @@ void outline_direct(const Job& job, const Pass& pass, Outline& outline) {
         outline.axes = 1;
         outline.needs.alignment = 1;
     }
-    outline.tile = {1, outline.axes > 1 ? schedule.height : 1, schedule.width};
+    outline.tile = {1, 1, schedule.width};
+    if (outline.axes > 1) outline.tile[row_axis(outline.needs.halo)] = schedule.height;
     outline.invocations = schedule.lanes;
 }
 

@@ -8,6 +8,11 @@
 
 namespace widegrid::codegen {
 
+/// The axis along which a block is Schedule::height long: the one whose cells share more neighbours.
+constexpr size_t row_axis(const Extent& reach) {
+    return reach[0] > reach[1] ? 0 : 1;
+}
+
 /// Fills in the geometry of an outline. Throws UnfitSchedule.
 void outline_direct(const Job& job, const Pass& pass, Outline& outline);
 

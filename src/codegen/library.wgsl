@@ -77,22 +77,20 @@ fn wg_nearest(p: i32, axis: u32) -> i32 {
 }
 
 // Bounces between the edges. `repeat` is 1 if the cell at the edge appears twice, else 0.
+fn wg_rebound(p: i32, axis: u32, repeat: i32) -> i32 {
+    let period = max(2 * (wg_frame.end[axis] - wg_frame.first[axis] - 1 + repeat), 1);
+    let ahead = p - wg_frame.first[axis];
+    let phase = i32(u32(max(ahead, -repeat - ahead)) % u32(period));
+    return wg_frame.first[axis] + min(phase, period - repeat - phase);
+}
+
+// The same, for a position that is seldom outside.
 fn wg_bounce(p: i32, axis: u32, repeat: i32) -> i32 {
     var q = p;
     if (!wg_inside(p, axis)) {
-        let period = max(2 * (wg_frame.end[axis] - wg_frame.first[axis] - 1 + repeat), 1);
-        let phase = wg_modulo(p - wg_frame.first[axis], period);
-        q = wg_frame.first[axis] + min(phase, period - repeat - phase);
+        q = wg_rebound(p, axis, repeat);
     }
     return q;
-}
-
-fn wg_reflect(p: i32, axis: u32) -> i32 {
-    return wg_bounce(p, axis, 1);
-}
-
-fn wg_mirror(p: i32, axis: u32) -> i32 {
-    return wg_bounce(p, axis, 0);
 }
 
 // The position inside the array of which p is a periodic image.

@@ -41,7 +41,7 @@ void declare_read(const Job& job, Phases range, uint32_t parameter, uint32_t lea
                 job.periodic()[axis]
                     ? out.let("original", fmt::format("wg_image(place.at[{0}], {0}) + offset[{0}]", axis))
                     : sent;
-            sent = past_edge(mode, axis, sent, original);
+            sent = past_edge(mode, axis, sent, original, true);
             if (mode == Mode::constant)
                 inside += fmt::format("{}wg_inside({}, {})", inside.empty() ? "" : " & ", original, axis);
         }
@@ -56,9 +56,12 @@ void declare_read(const Job& job, Phases range, uint32_t parameter, uint32_t lea
 
 }  // namespace
 
-std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original) {
-    const std::string sent = fmt::format(
-        "wg_{}({}, {})", to_string(mode == Mode::constant ? Mode::nearest : mode), original, axis);
+std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original,
+                      bool near_edge) {
+    const std::string sent = mode == Mode::nearest || mode == Mode::constant
+                                 ? fmt::format("wg_nearest({}, {})", original, axis)
+                                 : fmt::format("wg_{}({}, {}, {:d})", near_edge ? "rebound" : "bounce",
+                                               original, axis, mode == Mode::reflect);
     return original == plain ? sent : fmt::format("{} + {} - ({})", sent, plain, original);
 }
 

@@ -11,8 +11,10 @@
 namespace widegrid::codegen {
 
 /// Where the page holds the position `plain`, under any mode but `wrap`. On a periodic axis, `original` is
-/// the same neighbour of the cell of which this one is an image. Elsewhere the two are equal.
-std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original);
+/// the same neighbour of the cell of which this one is an image. Elsewhere the two are equal. Code that runs
+/// only `near_edge` does not branch.
+std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original,
+                      bool near_edge);
 
 std::string roaming_function(const Use& use, uint32_t leaf);
 

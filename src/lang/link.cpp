@@ -84,7 +84,12 @@ private:
         if (kind == Mark::tap) return {Hole::Kind::tap, number_of(compilation_.taps[id], phase)};
         if (kind == Mark::roam) {
             const auto& corners = compilation_.roams[id];
-            for (const Tap& corner : corners) number_of(corner, phase);
+            auto& [low, high] =
+                roamed_.try_emplace({corners[0].parameter, corners[0].leaf}, corners).first->second;
+            for (size_t axis = 0; axis < 3; ++axis) {
+                low.offset[axis] = std::min(low.offset[axis], corners[0].offset[axis]);
+                high.offset[axis] = std::max(high.offset[axis], corners[1].offset[axis]);
+            }
             phase.roams = true;
             return {Hole::Kind::roaming_read, corners[0].parameter, corners[0].leaf};
         }
@@ -107,6 +112,9 @@ private:
         for (const auto& entry : declarations) {
             print(compilation_.declarations[entry.first], declarations, phase);
             phase.code.push_back({.text = "\n"});
+        }
+        for (const auto& entry : std::exchange(roamed_, {})) {
+            for (const Tap& corner : entry.second) number_of(corner, phase);
         }
     }
 
@@ -139,6 +147,7 @@ private:
     Names names_;
     Named shared_;
     std::map<Tap, uint32_t> tap_numbers_;
+    std::map<std::pair<uint32_t, uint32_t>, std::array<Tap, 2>> roamed_;  // Corners, by parameter and leaf.
     size_t statements_ = 0;
 };
 

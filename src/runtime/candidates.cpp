@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 
+#include "codegen/direct.hpp"
 #include "codegen/shader.hpp"
 #include "layout/form.hpp"
 #include "layout/rounding.hpp"
@@ -34,6 +36,49 @@ struct Weight {
 uint32_t most_invocations(const Limits& limits, uint32_t wanted) {
     return static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(
         {wanted, limits.max_compute_invocations_per_workgroup, limits.max_compute_workgroup_size_x})));
+}
+
+// The distinct numbers that a block reads.
+double reads_of(const codegen::Job& job, size_t row_axis, uint32_t width, uint32_t height) {
+    std::vector<lang::Tap> all;
+    for (const lang::Phase& phase : job.program->phases) {
+        for (uint32_t cell = 0; cell < width * height; ++cell) {
+            for (lang::Tap tap : phase.taps) {
+                tap.offset[row_axis] += static_cast<int32_t>(cell / width);
+                tap.offset[x_axis] += static_cast<int32_t>(cell % width);
+                all.push_back(tap);
+            }
+        }
+    }
+    std::ranges::sort(all);
+    return static_cast<double>(std::ranges::unique(all).begin() - all.begin());
+}
+
+// The cells of a large window share most of their neighbours. This finds the block that loads least for each,
+// as far as registers and the time to compile allow.
+void fit_block(const codegen::Job& job, const Weight& weight, const Extent& grid, Schedule& schedule) {
+    constexpr double roomy_reads = 180;
+    constexpr double most_operations = 2400;
+    const size_t axis = codegen::row_axis(job.reach(job.all()));
+    const double column = reads_of(job, axis, 1, 1);
+    std::optional<double> least;
+    for (uint32_t width = schedule.width; width >= weight.least_width; width /= 2) {
+        for (uint32_t height = 1; width * height <= 16 && height <= grid[axis]; height *= 2) {
+            const double cells = width * height;
+            const double operations = cells * static_cast<double>(weight.operations);
+            const bool smallest = width == weight.least_width && height == 1;
+            if (!smallest && operations > most_operations) break;
+            const double reads = reads_of(job, axis, width, height);
+            if (!smallest && reads > std::max(roomy_reads, 1.1 * column)) break;
+            // Loads take instructions, and each row of them comes from a slower cache.
+            const double rows = reads_of(job, axis, width + 1, height) - reads;
+            const double cost = (reads / cells / std::min(width, 4U)) + (rows / height) + (operations / 1500);
+            if (least && cost >= *least) continue;
+            least = cost;
+            schedule.width = width;
+            schedule.height = height;
+        }
+    }
 }
 
 void add_volume_tiles(uint32_t width, const Limits& limits, std::vector<Schedule>& tiles) {
@@ -69,12 +114,20 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
     const auto too_wide = [&](int64_t width) {
         return by_rows && round_up(grid[x_axis], width) > grid[x_axis] * 9 / 8;
     };
-    while (first.width > weight.least_width &&
-           (too_big(first.width) || too_wide(first.width) || first.width > job.aligned_width))
+    while (first.width > weight.least_width && (too_wide(first.width) || first.width > job.aligned_width))
         first.width /= 2;
+    const size_t row_axis = codegen::row_axis(reach);
+    const bool large_window = weight.taps > 9 && weight.taps > 2 * weight.leaves && weight.taps <= 1024 &&
+                              !unbounded && !job.any(job.all(), &lang::Phase::roams);
+    if (large_window) fit_block(job, weight, grid, first);
+    while (!large_window && first.width > weight.least_width && too_big(first.width)) first.width /= 2;
     // Rows of one block share their loads.
-    const int64_t rows = reach[1] > 1 ? 4 : weight.taps > 5 ? 2 * reach[1] : 1;
-    while (first.height < std::min(rows, grid[1]) && !too_big(uint64_t{2} * first.height * first.width)) {
+    const int64_t rows = large_window          ? 1
+                         : reach[row_axis] > 1 ? 4
+                         : weight.taps > 5     ? 2 * reach[row_axis]
+                                               : 1;
+    while (first.height < std::min(rows, grid[row_axis]) &&
+           !too_big(uint64_t{2} * first.height * first.width)) {
         first.height *= 2;
     }
     if (steps > 1 && job.cells_are_independent() && !unbounded) {
@@ -88,7 +141,7 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
         other.height = height;
         if (std::ranges::count(schedules, other) == 0) schedules.push_back(other);
     };
-    if (reach[1] > 0 && !too_big(uint64_t{2} * first.height * first.width))
+    if (reach[row_axis] > 0 && !too_big(uint64_t{2} * first.height * first.width))
         add(first.width, 2 * first.height);
     add(std::max(weight.least_width, first.width / 2), first.height);
     add(weight.least_width, 1);

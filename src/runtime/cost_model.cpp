@@ -22,6 +22,7 @@ constexpr double narrow_penalty = 1.1;  // For fewer than four cells an invocati
 constexpr double texture_penalty =
     1.7;  // For the traffic of a pass that stores one row of a texture at a time.
 constexpr double dispatch_seconds = 4e-6;
+constexpr double least_saving = 10 * dispatch_seconds;
 constexpr double lone_instruction_seconds = 1.2e-9;  // For an invocation that has a core to itself.
 constexpr double load_seconds = 0.6e-6;
 constexpr size_t fused_finalists = 6;
@@ -93,7 +94,7 @@ double step_seconds(const Round& round, const Paging& paging, uint64_t steps, Ad
 bool is_worth_compiling(const Candidate& fused, double direct_step, const Extent& grid, uint64_t steps,
                         AdapterKind kind) {
     if (kind != AdapterKind::cpu)
-        return (direct_step - fused.seconds) * static_cast<double>(steps) > 10 * dispatch_seconds;
+        return (direct_step - fused.seconds) * static_cast<double>(steps) > least_saving;
     constexpr double cpu_cell_steps = 3e7;
     return fused.schedule.exchange == Exchange::subgroup &&
            static_cast<double>(volume(grid)) * static_cast<double>(steps) > cpu_cell_steps;
@@ -120,10 +121,13 @@ public:
     std::vector<Candidate> fused(double direct_step) {
         const codegen::Job& job = passes_.job();
         std::vector<Candidate> found;
-        if (steps_ < 2 || job.cells_are_independent()) return found;
+        // A single step gains only if its phases would take several trips.
+        const bool single = steps_ == 1 && job.direct_passes().size() > 1 && direct_step > least_saving;
+        if ((steps_ < 2 && !single) || job.cells_are_independent()) return found;
         for (const Schedule& tile : fused_tiles(job, grid_, subgroup_size(context_), context_.limits())) {
             std::optional<Candidate> best;
-            for (const uint32_t count : {2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 24, 32}) {
+            for (const uint32_t count : {1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 24, 32}) {
+                if (count == 1 && !single) continue;
                 if (count == 7 && steps_ != 7) continue;  // It takes the overlap of 8.
                 auto candidate = count <= steps_ ? assess(with_steps(job, tile, count)) : std::nullopt;
                 if (!candidate) break;

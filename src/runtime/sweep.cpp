@@ -5,6 +5,7 @@
 #include <cstring>
 #include <vector>
 
+#include "codegen/direct.hpp"
 #include "codegen/frame.hpp"
 #include "layout/rounding.hpp"
 
@@ -68,11 +69,13 @@ private:
                 axis == x_axis && outline_.axes > 1 && region_.size()[1] > 1 && outline_.writes_texture();
             // Invocations of one row each find the rows beside theirs in the cache if their workgroup has
             // several.
-            const bool stacked = axis == x_axis && outline_.needs.halo[1] > 0 && outline_.tile[1] == 1 &&
-                                 region_.size()[1] >= 8;
-            int64_t taken = std::min<int64_t>(lanes, tiled     ? codegen::texture_row_lanes
-                                                     : stacked ? stacked_row_lanes
-                                                               : lanes);
+            const size_t rows = codegen::row_axis(outline_.needs.halo);
+            const bool stacked = outline_.needs.halo[rows] >= outline_.tile[rows] &&
+                                 region_.size()[rows] >= 8 * outline_.tile[rows];
+            int64_t taken = std::min<int64_t>(lanes, tiled                      ? codegen::texture_row_lanes
+                                                     : !stacked || axis <= rows ? lanes
+                                                     : axis == x_axis ? stacked_row_lanes
+                                                                      : std::max<int64_t>(lanes / 4, 1));
             while (axis > 3 - outline_.axes && taken > 1 &&
                    (taken / 2 >= wanted || (taken > 8 && round_up(wanted, taken) - wanted > wanted / 8))) {
                 taken /= 2;

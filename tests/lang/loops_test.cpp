@@ -111,7 +111,7 @@ TEST(Loops, OnlyTheOuterOneOfAWindowStays) {
     const std::string body =
         "for (var y = -20; y <= 20; y++) { for (var x = -20; x <= 20; x++) { b += a[y, x]; } }";
     EXPECT_EQ(occurrences(wgsl(kernel(body)), "loop"), 1);
-    EXPECT_EQ(phase_of(body).taps.size(), 2 * 41);
+    EXPECT_EQ(taps(kernel(body)), "a[-20,-20] a[20,20]");
 }
 
 TEST(Loops, ALongOneUnrollsForItsComponents) {

@@ -14,7 +14,7 @@ namespace {
 // Longer lines are folded in chunks.
 constexpr int64_t longest_plain_line = 48;
 // Stages with larger windows gain nothing from being fused.
-constexpr int64_t most_fused_cells = 65;
+constexpr int64_t most_fused_cells = 17;
 
 // A kernel pages all its arrays alike, and would copy a new one that is cut in another way.
 Array allocate_like(Operation& operation, const Array& model, Scalar type) {
