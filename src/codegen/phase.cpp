@@ -91,7 +91,8 @@ std::string fill(const Job& job, const lang::Phase& phase, const lang::Hole& hol
         case Kind::table_shape: return table_shape(job.uses[hole.index]);
         case Kind::accumulate:
             return lookup_function(job.uses[hole.index], static_cast<lang::Combine>(hole.leaf));
-        case Kind::roaming_read: return roaming_function(job.uses[hole.index], hole.leaf);
+        case Kind::roaming_read:
+        case Kind::shifted_value: return roaming_function(job.uses[hole.index], hole.leaf);
         case Kind::cell_type: return "wg_Cell_" + phase.name;
         case Kind::result_type: return "wg_Result_" + phase.name;
     }

@@ -54,6 +54,15 @@ void declare_read(const Job& job, Phases range, uint32_t parameter, uint32_t lea
     out.close();
 }
 
+void declare_value(const Use& use, uint32_t leaf, Writer& out) {
+    const Scalar scalar = use.type.leaves()[leaf].scalar;
+    out.line("");
+    out.open(fmt::format("fn {}(shift: u32) -> {}", roaming_function(use, leaf), carrier(scalar)));
+    out.line("let word = {}u + shift;", use.word_of(leaf));
+    out.line("return {};", decode(scalar, [](uint32_t) { return "wg_frame.values[word / 4u][word % 4u]"; }));
+    out.close();
+}
+
 }  // namespace
 
 std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original,
@@ -70,13 +79,20 @@ std::string roaming_function(const Use& use, uint32_t leaf) {
 }
 
 void declare_roaming(const Job& job, Phases range, Access& access, Writer& out) {
+    using Kind = lang::Hole::Kind;
     std::set<std::pair<uint32_t, uint32_t>> declared;
     for (const lang::Phase& phase : job.phases(range)) {
         for (const lang::Piece& piece : phase.code) {
             const std::optional<lang::Hole>& hole = piece.hole;
-            if (hole && hole->kind == lang::Hole::Kind::roaming_read &&
-                declared.emplace(hole->index, hole->leaf).second)
+            if (!hole || (hole->kind != Kind::roaming_read && hole->kind != Kind::shifted_value) ||
+                !declared.emplace(hole->index, hole->leaf).second) {
+                continue;
+            }
+            if (hole->kind == Kind::roaming_read) {
                 declare_read(job, range, hole->index, hole->leaf, access, out);
+            } else {
+                declare_value(job.uses[hole->index], hole->leaf, out);
+            }
         }
     }
 }

@@ -18,7 +18,7 @@ std::string past_edge(Mode mode, size_t axis, const std::string& plain, const st
 
 std::string roaming_function(const Use& use, uint32_t leaf);
 
-/// Declares the functions that the phases' roaming reads call.
+/// Declares the functions that the phases' roaming reads and shifted values call.
 void declare_roaming(const Job& job, Phases range, Access& access, Writer& out);
 
 }  // namespace widegrid::codegen

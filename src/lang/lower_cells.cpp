@@ -106,6 +106,27 @@ Operand Lowering::neighbour(const Expr& expr, const Slot& array) {
     return {.type = cell, .leaves = leaves};
 }
 
+// An element of a long value parameter is read where it lies, and not from a copy of them all.
+std::optional<Operand> Lowering::value_element(const Operand& whole, const Operand& at) {
+    constexpr uint32_t most_copied_leaves = 16;
+    TypeRef number = whole.type;
+    while (number->element != nullptr) number = number->element;
+    if (!whole.leaves || !whole.leaves->of_value || whole.type->leaves <= most_copied_leaves ||
+        !number->is(TypeKind::scalar) || is_64_bit(number->base)) {
+        return std::nullopt;
+    }
+    Operand element = part(whole, 0);
+    Leaves leaves = *whole.leaves;
+    const std::string before = leaves.offset ? mark(Mark::local, *leaves.offset) + " + " : "";
+    named({.text = fmt::format("{}min(u32({}), {}u) * {}u", before, text(at), whole.type->count - 1,
+                               element.type->leaves),
+           .operations = at.operations + 2},
+          "shift");
+    leaves.offset = lines_.back().sets;
+    element.leaves = leaves;
+    return element;
+}
+
 Operand Lowering::coordinates(const Expr& call) {
     const std::string_view function = call.operands[0].text;
     if (call.operands.size() > 1) fail(call.span, fmt::format("'{}' takes no arguments", function));
@@ -139,6 +160,10 @@ Operand Lowering::read(TypeRef result, Leaves leaves) {
     Operand carried{.type = result};
     if (leaves.local) {
         carried.text = fmt::format("{}.leaf{}", mark(Mark::local, *leaves.local), tap.leaf);
+    } else if (leaves.offset && leaves.of_value) {
+        carried.text =
+            fmt::format("{}({})", shared_.hole({Hole::Kind::shifted_value, tap.parameter, tap.leaf}),
+                        mark(Mark::local, *leaves.offset));
     } else if (leaves.offset) {
         shared_.roams.push_back({tap, Tap{tap.parameter, tap.leaf, leaves.last}});
         carried.text = fmt::format("{}(wg_cell.place, {})", mark(Mark::roam, shared_.roams.size() - 1),

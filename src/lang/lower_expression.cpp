@@ -150,6 +150,7 @@ Operand Lowering::index(const Expr& expr) {
         return at.exact ? element : concretised(std::move(element));
     }
     indexes_at_run_time_ = true;
+    if (std::optional<Operand> element = value_element(whole, at)) return *std::move(element);
     if (whole.leaves) shared_.widest_indexed_cell = std::max(shared_.widest_indexed_cell, count);
     whole = concretised(std::move(whole));
     const Expr& base = expr.operands[0];

@@ -143,6 +143,7 @@ private:
     [[nodiscard]] const Slot* array_named(const Expr& expr) const;
     Operand offset_of(const Expr& given, std::string_view title);
     Operand neighbour(const Expr& expr, const Slot& array);
+    std::optional<Operand> value_element(const Operand& whole, const Operand& at);
     Operand coordinates(const Expr& call);
     Operand read(TypeRef result, Leaves leaves);
     void list_results(const Operand& operand, Operands& list);

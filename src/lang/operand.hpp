@@ -33,6 +33,7 @@ struct Leaves {
     bool of_value = false;
     std::optional<uint32_t> local;  ///< For a table's cell: what holds the result of the read.
     /// For a roaming read: what holds its offset, which lies between that of `first` and `last`.
+    /// For a value: what holds the number of leaves by which it lies past `first`.
     std::optional<uint32_t> offset;
     Offset last{};
 };

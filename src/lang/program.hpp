@@ -57,6 +57,9 @@ struct Hole {
         /// The name of a function fn(wg_cell.place, offset: vec3<i32>) that reads the leaf `leaf` of a
         /// neighbour in the array `index`. It applies the boundary.
         roaming_read,
+        /// The name of a function fn(shift: u32) that gives the leaf `leaf + shift` of the value parameter
+        /// `index`. The leaves from `leaf` to that one are all of one scalar of at most 32 bits.
+        shifted_value,
     };
 
     Kind kind = Kind::tap;
@@ -105,8 +108,8 @@ struct Phase {
     /// returns nothing.
     std::vector<uint32_t> writes;
     std::vector<Lookup> lookups;  ///< Distinct.
-    /// Whether it has roaming reads: those whose offsets are known only at run time. Two of its taps are then
-    /// the opposite corners of each such read's range.
+    /// Whether it has roaming reads: those whose offsets are known only at run time. For each leaf that is
+    /// read so, two of its taps are opposite corners of a box around all those offsets.
     bool roams = false;
     bool uses_index = false;
     bool uses_shape = false;

@@ -59,6 +59,7 @@ double reads_of(const codegen::Job& job, size_t row_axis, uint32_t width, uint32
 void fit_block(const codegen::Job& job, const Weight& weight, const Extent& grid, Schedule& schedule) {
     constexpr double roomy_reads = 180;
     constexpr double most_operations = 2400;
+    constexpr uint64_t most_taps = 800;
     const size_t axis = codegen::row_axis(job.reach(job.all()));
     const double column = reads_of(job, axis, 1, 1);
     std::optional<double> least;
@@ -67,7 +68,8 @@ void fit_block(const codegen::Job& job, const Weight& weight, const Extent& grid
             const double cells = width * height;
             const double operations = cells * static_cast<double>(weight.operations);
             const bool smallest = width == weight.least_width && height == 1;
-            if (!smallest && operations > most_operations) break;
+            if (!smallest && (operations > most_operations || weight.taps * width * height > most_taps))
+                break;
             const double reads = reads_of(job, axis, width, height);
             if (!smallest && reads > std::max(roomy_reads, 1.1 * column)) break;
             // Loads take instructions, and each row of them comes from a slower cache.

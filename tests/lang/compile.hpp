@@ -47,9 +47,9 @@ inline std::string taps(std::string_view source, const Specialisation& request =
 
 /// The whole program, with each hole in braces.
 inline std::string wgsl(std::string_view source, const Specialisation& request = {}) {
-    constexpr std::array<std::string_view, 12> kinds{"",        "",          "index",      "shape",
-                                                     "index64", "iteration", "cell",       "result",
-                                                     "read",    "shape",     "accumulate", "roam"};
+    constexpr std::array<std::string_view, 13> kinds{"",           "",     "index",  "shape", "index64",
+                                                     "iteration",  "cell", "result", "read",  "shape",
+                                                     "accumulate", "roam", "shifted"};
     const Module module(source, "k.wgsl");
     const Program program = module.specialise(request);
     std::string text;

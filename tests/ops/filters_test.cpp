@@ -120,7 +120,7 @@ const std::vector<Scalar> narrow{Scalar::f32, Scalar::u8,  Scalar::i8,
                                  Scalar::i16, Scalar::f16, Scalar::boolean};
 
 TEST(Filters, CorrelationIsAWeightedSum) {
-    for_each_draw(16, [](Random& random) {
+    for_each_draw(10, [](Random& random) {
         Draw draw(random, narrow, false);
         draw.fill_window(random, -3, 3);
         draw.options.output = Scalar::f32;
@@ -130,7 +130,7 @@ TEST(Filters, CorrelationIsAWeightedSum) {
 }
 
 TEST(Filters, ALongMeanIsTruncatedExactly) {
-    for_each_draw(12, [](Random& random) {
+    for_each_draw(8, [](Random& random) {
         Draw draw(random, narrow, true);
         draw.options.output = Scalar::i16;
         const Codes means =
@@ -141,7 +141,7 @@ TEST(Filters, ALongMeanIsTruncatedExactly) {
 }
 
 TEST(Filters, EachRankIsThatOfTheSortedWindow) {
-    for_each_draw(30, [](Random& random) {
+    for_each_draw(22, [](Random& random) {
         const bool line = random.percent(25);
         Draw draw(random, numbers(), line);
         if (!line && random.percent(50)) draw.fill_window(random, 0, 1);

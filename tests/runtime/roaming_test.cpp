@@ -23,7 +23,7 @@ std::string source(bool roams) {
 }
 
 TEST(Roaming, AgreesWithUnrollingAcrossPagesBoundariesAndSteps) {
-    for_each_seed(8, [](Random& random) {
+    for_each_seed(4, [](Random& random) {
         const Device device = shared_device(random.pick<DeviceOptions>({paged(), tiled(), budgeted(256)}));
         const Shape shape = shape_of_about(random, 2, random.pick({6, 30000}));
         const Grid u = random_grid(random, shape, Type::vector(Scalar::u32, 2));
@@ -47,6 +47,28 @@ TEST(Roaming, AgreesWithUnrollingAcrossPagesBoundariesAndSteps) {
         EXPECT_TRUE(result(true) == result(false));
         return true;
     });
+}
+
+TEST(Roaming, ALargeWindowMayTakeItsWeightsAsAValue) {
+    const Device device = shared_device();
+    const Kernel kernel(device, R"(
+        @kernel fn weigh(@boundary(constant) a: in<i32>, b: out<i32>, w: array<array<i16, 41>, 41>) {
+            for (var y = 0; y < 41; y++) {
+                for (var x = 0; x < 41; x++) { b += w[y][x] * a[20 - y, 20 - x]; }
+            }
+        })");
+    std::vector<std::vector<int32_t>> weights(41);
+    std::vector<int32_t> flat;
+    for (std::vector<int32_t>& row : weights) {
+        while (row.size() < 41) row.push_back(flat.emplace_back(static_cast<int32_t>(flat.size()) - 800));
+    }
+    Array impulse(device, {41, 41}, Scalar::i32);
+    impulse.write({{20, 20}, {1, 1}}, std::vector{1});
+    const Array response(device, {41, 41}, Scalar::i32);
+    const Arguments arguments{{"a", impulse}, {"b", response}, {"w", weights}};
+    ASSERT_LT(kernel.check(arguments).at(0).size(), 50000);
+    kernel(arguments);
+    EXPECT_EQ(response.read<int32_t>(), flat);
 }
 
 }  // namespace

@@ -69,6 +69,8 @@ RunReport run_stages(std::span<const Stage> stages, std::span<const std::optiona
             arguments.push_back(std::move(argument));
         }
     }
+    // A trial would make some later call wait for a shader, which takes far longer than the filter.
+    options.tuning = Tuning::never;
     return (*to.device().context().kernel(source, "filter"))(arguments, options);
 }
 
