@@ -164,7 +164,7 @@ Array morphology(const Array& input, Fold fold, const MorphologyOptions& options
     if (!once) first.output = Scalar::boolean;
     Chain chain(input, first);
     add_extreme(chain, once ? window : Placed{}, fold, true);
-    const Array cells = chain.run();
+    Array cells = chain.run();
     if (once) return cells;
     Chain rest(cells, filter);
     const Stage step = rest.comparing(wgsl::filter_morphology, window, fold);
