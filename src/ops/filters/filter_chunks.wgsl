@@ -11,7 +11,7 @@ fn filter$(from$: in<From$>, behind$: in<Chunk$>, ahead$: in<Chunk$>, to$: out<T
         total = at$(from$, i, j, CENTRE$);
     }
     for (var k = 0; k < start; k++) {
-        total = join$(total, at$(from$, i, j, k));
+        total = join$(total, seen$(from$[$OFFSET]));
     }
     for (var k = start + BEHIND$; k < CENTRE$ + BEHIND$; k += CHUNK$) {
         total = join$(total, Acc$(behind$[$OFFSET]));
@@ -20,7 +20,7 @@ fn filter$(from$: in<From$>, behind$: in<Chunk$>, ahead$: in<Chunk$>, to$: out<T
         total = join$(total, Acc$(ahead$[$OFFSET]));
     }
     for (var k = end; k < SIZE$.z; k++) {
-        total = join$(total, at$(from$, i, j, k));
+        total = join$(total, seen$(from$[$OFFSET]));
     }
     to$ = folded$(total);
 }

@@ -3,11 +3,16 @@
 //
 // (i, j, k) is a cell of the window, where k runs along its last axis that is longer than one.
 
-fn at$(a: in<From$>, i: i32, j: i32, k: i32) -> Acc$ {
+fn seen$(cell: From$) -> Acc$ {
     if (BINARY$) {
-        return Acc$(!(a[$OFFSET] == From$()));
+        return Acc$(!(cell == From$()));
     }
-    return Acc$(a[$OFFSET]);
+    return Acc$(cell);
+}
+
+// Each offset compiles a copy of this, so long loops read their neighbours themselves.
+fn at$(a: in<From$>, i: i32, j: i32, k: i32) -> Acc$ {
+    return seen$(a[$OFFSET]);
 }
 
 fn covers$(i: i32, j: i32, k: i32) -> bool {
@@ -41,11 +46,12 @@ fn fold$(a: in<From$>) -> Acc$ {
         for (var j = 0; j < SIZE$.y; j++) {
             var row = total;
             if (FULL$) {
-                row = at$(a, i, j, 0);
+                const k = 0;
+                row = seen$(a[$OFFSET]);
             }
             for (var k = i32(FULL$); k < SIZE$.z; k++) {
                 if (covers$(i, j, k)) {
-                    row = join$(row, at$(a, i, j, k));
+                    row = join$(row, seen$(a[$OFFSET]));
                 }
             }
             total = select(row, join$(total, row), FULL$);
