@@ -12,7 +12,7 @@ struct Job {
     source_strides: vec3<u32>,
     pitch: u32,  // Quads from one line's heights to the next.
     target_strides: vec3<u32>,
-    probes: u32,  // Of a line.
+    spans: u32,  // Of RADIX positions, in a line of the target.
     source_first: u32,
     source_count: u32,
     target_first: u32,

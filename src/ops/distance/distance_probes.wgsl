@@ -1,4 +1,4 @@
-// Finds the best quad at every RADIX-th position.
+// Finds the best quad at every RADIX-th position, and at the last.
 //
 // Where sites are near, a short walk from each probe settles it. Other lines are probed in levels: each has RADIX
 // times the probes of the one before, and takes RADIX tries a cell.
@@ -7,9 +7,21 @@
 const longest_walk = 16u;
 const least_slice = 16u;
 
-// Position 0 needs no probe, so its place tells whether all walks ended.
+// A line has a probe at each end of each span, and then a word that tells whether all their walks ended.
+fn probe_of(line: u32, probe: u32) -> u32 {
+    return slot_of(line) * (job.spans + 2u) + probe;
+}
+
 fn is_settled(line: u32) -> bool {
-    return probe_at(slot_of(line) * job.probes) == no_quad;
+    return probe_at(probe_of(line, job.spans + 1u)) == no_quad;
+}
+
+// The quads to try between the probes at two offsets.
+fn range_between(line: u32, low: u32, high: u32) -> vec2<u32> {
+    let left = probe_at(probe_of(line, low / RADIX));
+    let right = probe_at(probe_of(line, min(high / RADIX, job.spans)));
+    // Rounding may put two nearly equal cells out of order.
+    return vec2(min(left, right), max(left, right) + 1u);
 }
 
 // Goes outwards until the step alone costs more than the best, or gives up.
@@ -40,7 +52,7 @@ fn walk(line: u32, x: u32) -> u32 {
 
 // Keeps the better of this quad and the probe's. The order of offers does not matter, and none waits for another.
 fn offer(line: u32, offset: u32, quad: u32, key: Cost) {
-    let at = slot_of(line) * job.probes + offset / RADIX;
+    let at = probe_of(line, offset / RADIX);
     loop {
         let old = probe_at(at);
         if old != no_quad {
@@ -51,6 +63,23 @@ fn offer(line: u32, offset: u32, quad: u32, key: Cost) {
         }
         if swap_probe(at, old, quad) {
             return;
+        }
+    }
+}
+
+fn probe_ends(first_line: u32, lines: u32, lane: u32) {
+    let slices = max(min(LANES / lines, quads() / least_slice), 1u);
+    let size = (quads() + slices - 1u) / slices;
+    for (var item = lane; item < lines * slices; item += LANES) {
+        let line = first_line + item % lines;
+        let start = item / lines * size;
+        if start < quads() && !is_settled(line) {
+            #unroll k SHARE
+                positions[k] = position_of(select(job.target_count, 0u, k == 0u));
+            #end
+            try_quads(line, vec2(start, min(start + size, quads())));
+            offer(line, 0u, winners[0], keys[0]);
+            offer(line, job.spans * RADIX, winners[1], keys[1]);
         }
     }
 }
@@ -87,21 +116,21 @@ fn probe_level(first_line: u32, lines: u32, lane: u32, gap: u32) {
 }
 
 fn find_probes(first_line: u32, lines: u32, lane: u32) {
-    for (var item = lane; item < (job.probes - 1u) << job.team_shift; item += LANES) {
+    for (var item = lane; item < (job.spans + 1u) << job.team_shift; item += LANES) {
         let line = first_line + (item & ((1u << job.team_shift) - 1u));
-        let probe = 1u + (item >> job.team_shift);
+        let probe = item >> job.team_shift;
         // With rounded costs, a walk and the levels may disagree, so no race may decide which walks are made.
         if line < job.lines && (WEIGHTED != 0u || is_settled(line)) {
             let quad = walk(line, position_of(probe * RADIX));
             let is_lost = quad == no_quad;
-            set_probe(slot_of(line) * job.probes + select(probe, 0u, is_lost), select(quad, 0u, is_lost));
+            set_probe(probe_of(line, select(probe, job.spans + 1u, is_lost)), select(quad, 0u, is_lost));
         }
     }
     synchronize();
-    #if 1 < RADIX
-        for (var gap = job.widest_gap; gap > 1u; gap /= RADIX) {
-            probe_level(first_line, lines, lane, gap);
-            synchronize();
-        }
-    #end
+    probe_ends(first_line, lines, lane);
+    synchronize();
+    for (var gap = job.widest_gap; gap > 1u; gap /= RADIX) {
+        probe_level(first_line, lines, lane, gap);
+        synchronize();
+    }
 }

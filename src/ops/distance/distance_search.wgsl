@@ -52,23 +52,12 @@ fn prepare(first_line: u32, lane: u32) {
             #end
             set_quad(slot_of(line) * job.pitch + quad, heights);
         }
-        for (var probe = lane >> job.team_shift; probe < job.probes; probe += step) {
-            set_probe(slot_of(line) * job.probes + probe, no_quad);
-        }
+        #if PROBED
+            for (var probe = lane >> job.team_shift; probe < job.spans + 2u; probe += step) {
+                set_probe(probe_of(line, probe), no_quad);
+            }
+        #end
     }
-}
-
-// The quads to try for the offsets from `low` to `high`, where there are probes or the line ends.
-fn range_between(line: u32, low: u32, high: u32) -> vec2<u32> {
-    var ends = vec2(0u, quads() - 1u);
-    if low > 0u {
-        ends.x = probe_at(slot_of(line) * job.probes + low / RADIX);
-    }
-    if high < job.target_count {
-        ends.y = probe_at(slot_of(line) * job.probes + high / RADIX);
-    }
-    // Rounding may put two nearly equal cells out of order.
-    return vec2(min(ends.x, ends.y), max(ends.x, ends.y) + 1u);
 }
 
 var<private> positions: array<u32, SHARE>;
@@ -99,7 +88,11 @@ fn fill_span(line: u32, place: vec3<u32>, low: u32, sharer: u32) {
     #unroll k SHARE
         positions[k] = position_of(low + sharer + k * sharers);
     #end
-    try_quads(line, range_between(line, low, low + RADIX));
+    #if PROBED
+        try_quads(line, range_between(line, low, low + RADIX));
+    #else
+        try_quads(line, vec2(0u, quads()));
+    #end
     #unroll k SHARE
         if low + sharer + k * sharers < job.target_count {
             let x = positions[k];
@@ -121,7 +114,7 @@ fn fill(first_line: u32, lines: u32, lane: u32) {
     let crew = lane / sharers;
     for (var member = crew & ((1u << job.team_shift) - 1u); member < lines; member += crews) {
         let place = place_of(first_line + member);
-        for (var span = crew >> job.team_shift; span < job.probes; span += max(crews >> job.team_shift, 1u)) {
+        for (var span = crew >> job.team_shift; span < job.spans; span += max(crews >> job.team_shift, 1u)) {
             fill_span(first_line + member, place, span * RADIX, lane % sharers);
         }
     }
@@ -133,6 +126,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let lines = min(1u << job.team_shift, job.lines - first_line);
     prepare(first_line, lane);
     synchronize();
-    find_probes(first_line, lines, lane);
+    #if PROBED
+        find_probes(first_line, lines, lane);
+    #end
     fill(first_line, lines, lane);
 }

@@ -82,18 +82,20 @@ LinePass::LinePass(Operation& operation, const Problem& problem, size_t axis, in
 
 LinePass::Layout LinePass::layout_for(int64_t lines) const {
     // An odd pitch keeps neighbouring lines in different banks.
-    Layout layout{.pitch = ceil_div(segment_, 4) | 1, .probes = ceil_div(segment_, radix_)};
+    Layout layout{.pitch = ceil_div(segment_, 4) | 1,
+                  .probes = segment_ > radix_ ? ceil_div(segment_, radix_) + 2 : 0};
     const int64_t room = std::min<int64_t>(
         most_local_bytes, static_cast<int64_t>(context_->limits().max_compute_workgroup_storage_size));
     const int64_t quads = round_down(room / (quad_bytes() + 1), 16);
-    const int64_t fitting = std::min(quads / layout.pitch, quads / 4 / layout.probes);
+    // There is room for a probe beside every four quads.
+    const int64_t share = std::max(layout.pitch, 4 * layout.probes);
+    const int64_t fitting = quads / share;
     const int64_t most_lines = fitting > 0 ? fitting : spilled_team;
     layout.team = static_cast<int64_t>(
         std::bit_floor<uint64_t>(std::clamp<int64_t>(lines / enough_groups, 1, most_lines)));
     if (fitting == 0) return layout;
     // Less memory lets more workgroups run at once. Few sizes keep the shaders few.
-    const int64_t needed = layout.team * std::max(layout.pitch, 4 * layout.probes);
-    layout.local_quads = std::min(quads, round_up(needed, quads_step));
+    layout.local_quads = std::min(quads, round_up(layout.team * share, quads_step));
     layout.local_probes = layout.local_quads / 4;
     return layout;
 }
@@ -103,9 +105,9 @@ Shader LinePass::shader_for(const Layout& layout) const {
     Shader shader("distance", wgsl::distance_line);
     shader.include(wgsl::distance_cost)
         .include(wgsl::distance_search)
-        .include(wgsl::distance_probes)
         .include(wgsl::distance_store)
         .constant("LANES", lanes_within(context_->limits()))
+        .constant("PROBED", word(layout.probes > 0))
         .constant("RADIX", radix_)
         .constant("SHARE", std::min(most_share, radix_))
         .constant("LOCAL_QUADS", layout.local_quads)
@@ -119,6 +121,7 @@ Shader LinePass::shader_for(const Layout& layout) const {
         .constant("SEGMENTS", word(segment_ < problem_.grid[axis_]))
         .constant("LAST", word(last))
         .workgroup_bytes((layout.local_quads * quad_bytes()) + (layout.local_probes * 4));
+    if (layout.probes > 0) shader.include(wgsl::distance_probes);
     if (last) {
         shader.include(wgsl::distance_root)
             .constant("SAMPLED", word(problem_.sampled()))
