@@ -12,8 +12,8 @@ namespace {
 
 // Reads the options and checks them, and the outputs, against the file's header.
 DistanceOptions checked_options(const Invocation& call) {
-    DistanceOptions options{.type =
-                                call.choice<Scalar>("--type", {{"f64", Scalar::f64}, {"f32", Scalar::f32}})};
+    DistanceOptions options{
+        .type = call.choice<Scalar>("--output-type", {{"f64", Scalar::f64}, {"f32", Scalar::f32}})};
     if (call.has("--sampling")) options.sampling = call.numbers("--sampling");
     const Shape shape = mask_shape(call.text("input"));
     check_distance(shape, options);
@@ -73,7 +73,7 @@ std::vector<Command> distance_commands() {
     const std::vector<Option> shared{
         input_file("The mask, with 1 to 3 axes"), output_file(),
         option("--sampling", "D[,D...]", "The spacing of cells: one for all axes, or one for each"),
-        option("--type", "f64|f32", "The type of the distances", "f64")};
+        option("--output-type", "f64|f32", "The type of the distances", "f64")};
     std::vector<Option> with_indices = shared;
     with_indices.push_back(extra_output("--indices", "Save the coordinates of each cell's nearest zero"));
     const std::string pictures =
@@ -87,7 +87,8 @@ std::vector<Command> distance_commands() {
              .run = run_edt},
             {.name = "sdf",
              .summary = "Make a mask's signed distance field, which is negative inside",
-             .examples = {"sdf glyph.png -o field.npy", "sdf land.tif --sampling 30 --type f32 -o coast.tif"},
+             .examples = {"sdf glyph.png -o field.npy",
+                          "sdf land.tif --sampling 30 --output-type f32 -o coast.tif"},
              .notes = pictures,
              .options = shared,
              .run = run_sdf}};

@@ -40,7 +40,10 @@ def test_pictures_are_masks(widegrid):
 
 def test_a_mask_without_zeros_is_noted(widegrid):
     np.save("ones.npy", np.ones((2, 3)))
-    assert "no cell of ones.npy is zero" in widegrid("sdf", "ones.npy", "--type", "f32", "-o", "d.npy").stderr
+    assert (
+        "no cell of ones.npy is zero"
+        in widegrid("sdf", "ones.npy", "--output-type", "f32", "-o", "d.npy").stderr
+    )
     assert_array_equal(np.load("d.npy"), np.full((2, 3), -np.inf, np.float32), strict=True)
 
 
@@ -49,5 +52,5 @@ def test_mistakes(widegrid):
     assert "sampling has 3 spacings" in widegrid.refusal(
         "edt", "mask.npy", "--sampling", "1,2,3", "-o", "d.npy"
     )
-    assert "f32" in widegrid.refusal("sdf", "mask.npy", "--type", "u8", "-o", "d.npy")
+    assert "f32" in widegrid.refusal("sdf", "mask.npy", "--output-type", "u8", "-o", "d.npy")
     assert "f64" in widegrid.refusal("sdf", "mask.npy", "-o", "d.png")
