@@ -189,6 +189,10 @@ Block open(const Array& array, const Region& region) {
     return Block::make(array.device().context(), array.type(), volume(region.size()));
 }
 
+std::optional<Block> open_in_place(const Array& array, const Run& run) {
+    return in_place(array, run, true);
+}
+
 void write(const Array& array, const Run& run, const Block& block, int64_t offset) {
     if (offset == 0 && is_there(in_place(array, run, false), block)) return;
     move(Direction::down, array, run, block, offset);

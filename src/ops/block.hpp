@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -53,6 +54,8 @@ Block read(const Array& array, const Region& region);
 /// These give a block with any contents, which a shader fills and write() then puts in place.
 Block open(const Array& array, const Run& run);
 Block open(const Array& array, const Region& region);
+/// The array's own memory, with its cells, if open() would give that.
+std::optional<Block> open_in_place(const Array& array, const Run& run);
 
 /// Copies a block's cells, from its cell `offset` on, into an array, unless they are there already.
 void write(const Array& array, const Run& run, const Block& block, int64_t offset = 0);

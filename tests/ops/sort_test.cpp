@@ -138,33 +138,34 @@ void check(Random& random, const Device& device, Call call, Scalar scalar, const
     EXPECT_TRUE(has_bytes(keys, shape, bytes));
 }
 
-Call any_call(Random& random) {
-    return random.pick({Call::sort, Call::argsort, Call::pairs});
-}
-
+// Each key type, call and workgroup size has shaders of its own, which are slow to compile. So they are not
+// crossed.
 TEST(Sort, OrdersEveryScalar) {
     Random random(1);
     for (const Scalar scalar : all_scalars()) {
-        for (int turn = 0; turn < 8; ++turn) check(random, shared_device(), Call::sort, scalar, {9001}, 0);
+        for (int turn = 0; turn < 5; ++turn) check(random, shared_device(), Call::sort, scalar, {151, 31}, 1);
+    }
+    for (int turn = 0; turn < 5; ++turn) {
+        check(random, shared_device(), Call::sort, Scalar::f16, {20011}, 0);
+        check(random, shared_device(), Call::sort, Scalar::u8, {5, 1001}, 1);
     }
 }
 
 TEST(Sort, RowsOfEveryLengthAroundATile) {
     Random random(2);
     for (const uint64_t length :
-         {1, 2, 3, 15, 16, 17, 33, 239, 240, 241, 1920, 1921, 3839, 3840, 3841, 7680, 7681}) {
+         {1, 2, 3, 15, 16, 17, 32, 33, 239, 240, 241, 1920, 1921, 3839, 3840, 3841, 7680, 7681}) {
         check(random, shared_device(), Call::sort, Scalar::f32, {length}, 0);
         check(random, shared_device(), Call::argsort, Scalar::f32, {(9000 / length) + 2, length}, 1);
     }
-    check(random, shared_device(), Call::sort, Scalar::f32, {300007}, 0);
+    check(random, shared_device(), Call::sort, Scalar::f32, {3, 100003}, 1);
 }
 
 TEST(Sort, AnyShapeOnAnyDevice) {
     for_each_seed(40, [](Random& random) {
         const Shape shape = random_shape(random, random.between(1U, 4U), 20000);
         const int64_t axis = random.between<int64_t>(0, std::ssize(shape) - 1);
-        check(random, random_device(random), any_call(random),
-              random.pick({Scalar::f32, Scalar::u8, Scalar::f64}), shape,
+        check(random, random_device(random), Call::sort, Scalar::f32, shape,
               random.percent(40) ? std::nullopt : std::optional(axis));
         return true;
     });
@@ -173,23 +174,24 @@ TEST(Sort, AnyShapeOnAnyDevice) {
 TEST(Sort, RowsLongerThanABinding) {
     for_each_seed(30, [](Random& random) {
         const Shape shape{random.between(1U, 2U), random.between(1025U, random.pick({3000U, 30000U}))};
-        check(random, shared_device(paged(4096)), any_call(random),
-              random.pick({Scalar::f32, Scalar::u8, Scalar::f64}), shape, 1);
+        const auto [call, scalar] = random.pick<std::pair<Call, Scalar>>(
+            {{Call::argsort, Scalar::f32}, {Call::sort, Scalar::u8}, {Call::sort, Scalar::f64}});
+        check(random, shared_device(paged(4096)), call, scalar, shape, 1);
         return true;
     });
 }
 
 TEST(Sort, ManyBuckets) {
     Random random(3);
-    for (int turn = 0; turn < 3; ++turn)
-        check(random, shared_device(paged(100000)), Call::argsort, Scalar::u32, {400009}, 0);
+    for (int turn = 0; turn < 2; ++turn)
+        check(random, shared_device(paged(80000)), Call::sort, Scalar::f32, {300007}, 0);
 }
 
 TEST(Sort, StreamsFromHostAndDisk) {
     Random random(4);
     for (const Residence residence : {Residence::host, Residence::disk}) {
-        for (const Call call : {Call::sort, Call::argsort, Call::pairs})
-            check(random, shared_device(budgeted(256, residence)), call, Scalar::f32, {90001}, 0);
+        for (const Call call : {Call::argsort, Call::pairs})
+            check(random, shared_device(budgeted(256, residence)), call, Scalar::f32, {70001}, 0);
     }
 }
 

@@ -62,6 +62,20 @@ Block BatchSorter::block_for(const Target& target, const Run& run) const {
                                : Block::make(context_, target.array.type(), capacity_);
 }
 
+// A bucket starts anywhere, and often ends in the next page.
+Pairs BatchSorter::keys_for(const Run& run) const {
+    const auto first = keys_->run_at(run.first);
+    const auto last = keys_->run_at(run.first + run.count - 1);
+    const std::optional<Block> low = open_in_place(keys_->array, *first);
+    const std::optional<Block> high = open_in_place(keys_->array, *last);
+    if (!low || !high || last - first > 1 || open_in_place(keys_->array, run))
+        return {block_for(*keys_, run)};
+    const int64_t skipped = run.first - first->first;
+    return {.keys = low,
+            .seam = Seam{{skipped, first->count - skipped},
+                         last == first ? Block::make(context_, keys_->array.type(), 1) : *high}};
+}
+
 void BatchSorter::arrange(Pairs cells, Rows rows, int64_t first, const Split* split) const {
     const Run run{first, rows.cells()};
     const std::optional<Block> gathered =
@@ -77,7 +91,7 @@ void BatchSorter::arrange(Pairs cells, Rows rows, int64_t first, const Split* sp
         const bool last = pass + 1 == passes;
         Pairs next;
         if (last && keys_ && size_of(key_) >= 4) {
-            next.keys = block_for(*keys_, run);
+            next = keys_for(run);
         } else if (!last || keys_) {
             next.keys = Block::make(context_, words_for(size_of(key_)), capacity_);
         }
@@ -95,7 +109,7 @@ void BatchSorter::arrange(Pairs cells, Rows rows, int64_t first, const Split* sp
         cells = std::move(next);
     }
 
-    if (keys_) deliver(*keys_, run, *std::exchange(cells.keys, {}));
+    if (keys_ && !cells.seam) deliver(*keys_, run, *std::exchange(cells.keys, {}));
     if (gathered) {
         const Block values = block_for(*values_, run);
         gather(context_, *cells.values, run.count, *gathered, values);

@@ -36,6 +36,7 @@ public:
 
 private:
     void arrange(Pairs cells, Rows rows, int64_t first, const Split* split) const;
+    [[nodiscard]] Pairs keys_for(const Run& run) const;
     [[nodiscard]] Block block_for(const Target& target, const Run& run) const;
 
     runtime::Context& context_;

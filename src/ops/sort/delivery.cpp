@@ -39,14 +39,17 @@ void resize(const Array& array, const Run& run, const Block& words, int64_t firs
 Target::Target(const Operation& operation, const Array& filled, int64_t most_cells)
     : array(filled), runs(runs_of(operation, std::array{filled}, most_cells)) {}
 
+std::vector<Run>::const_iterator Target::run_at(int64_t cell) const {
+    return std::prev(std::ranges::upper_bound(runs, cell, {}, &Run::first));
+}
+
 void deliver(const Target& target, const Run& run, const Block& block, const Widening& widening) {
     if (block.form->type.size() == target.array.type().size()) {
         write(target.array, run, block);
         return;
     }
     const int64_t end = run.first + run.count;
-    for (auto whole = std::prev(std::ranges::upper_bound(target.runs, run.first, {}, &Run::first));
-         whole != target.runs.end() && whole->first < end; ++whole) {
+    for (auto whole = target.run_at(run.first); whole != target.runs.end() && whole->first < end; ++whole) {
         // Only the ragged ends are copied: what lies between them can be written in place.
         const int64_t low = std::max<int64_t>(run.first - whole->first, 0);
         const int64_t high = std::min(end - whole->first, whole->count);

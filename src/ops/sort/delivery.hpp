@@ -12,6 +12,9 @@ namespace widegrid::ops::sorting {
 struct Target {
     Target(const Operation& operation, const Array& filled, int64_t most_cells);
 
+    /// The one of `runs` that holds a cell.
+    [[nodiscard]] std::vector<Run>::const_iterator run_at(int64_t cell) const;
+
     Array array;
     std::vector<Run> runs;
 };

@@ -139,19 +139,14 @@ private:
 
     std::vector<Task> sort_buckets() {
         const BatchSorter sorter(operation_, key_, to_, capacity_);
-        std::vector<Task> unsorted;
+        std::vector<std::pair<size_t, Run>> large;
         Run place{task_.place.first, 0};
         for (size_t low = 0, high = 0; low <= splitters_.size(); low = high) {
             place = {place.first + place.count, cells_in(high++)};
             while (high <= splitters_.size() && place.count + cells_in(high) <= capacity_)
                 place.count += cells_in(high++);
             if (place.count > capacity_ && !holds_one_key(low)) {
-                const Arrays bucket = allocate(operation_, place.count, key_, value_);
-                collect(low, high, place.count, [&](const Pairs& cells, const Run& run) {
-                    write(*bucket.keys, run, *cells.keys);
-                    if (cells.values) write(*bucket.values, run, *cells.values);
-                });
-                unsorted.push_back({bucket, 0, place, half_work(place.count)});
+                large.emplace_back(low, place);
                 continue;
             }
             collect(low, high, place.count, [&](Pairs cells, const Run& run) {
@@ -159,7 +154,21 @@ private:
                 operation_.advance(half_work(run.count));
             });
         }
+        std::vector<Task> unsorted;
+        unsorted.reserve(large.size());
+        for (const auto& [bucket, its_place] : large) unsorted.push_back(set_aside(bucket, its_place));
         return unsorted;
+    }
+
+    Task set_aside(size_t bucket, const Run& place) {
+        const Arrays copy = allocate(operation_, place.count, key_, value_);
+        // The copy may have taken memory that batches counted on.
+        capacity_ = std::min(capacity_, batch_cells(operation_, pieces_, to_));
+        collect(bucket, bucket + 1, place.count, [&](const Pairs& cells, const Run& run) {
+            write(*copy.keys, run, *cells.keys);
+            if (cells.values) write(*copy.values, run, *cells.values);
+        });
+        return {copy, 0, place, half_work(place.count)};
     }
 
     // Hands over the buckets' cells, a batch at a time. Equal keys stay in order.

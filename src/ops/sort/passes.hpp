@@ -11,11 +11,18 @@ namespace widegrid::ops::sorting {
 
 inline constexpr int64_t digits = 256;
 
+/// Lets sorted keys start anywhere in their block, and go on in another.
+struct Seam {
+    Run before;  ///< Of the first block.
+    Block further;
+};
+
 /// Keys, and what moves with them: blocks of words, or of pairs of words. Only the keys that a sort starts
 /// from may be narrower.
 struct Pairs {
     std::optional<Block> keys;
     std::optional<Block> values;
+    std::optional<Seam> seam;
 };
 
 /// Rows of equal length. If the target has values and the source has none, each is the cell that its key
@@ -53,8 +60,8 @@ public:
     void sample(const Block& keys, int64_t cells, const Block& samples, const Run& run) const;
 
 private:
-    [[nodiscard]] Shader reader(std::string_view wgsl, const Block& keys) const;
-    void move(Shader shader, int64_t tiles, const Rows& rows, const std::vector<int64_t>& job,
+    [[nodiscard]] Shader reader(std::string_view wgsl, const Block& keys, int64_t items) const;
+    void move(Shader shader, int64_t items, int64_t tiles, const Rows& rows, std::vector<int64_t> job,
               std::vector<gpu::Window> windows, const Pairs& from, const Pairs& to) const;
     void scatter(const Rows& rows, const Pairs& from, const Pairs& to, int64_t byte,
                  const Split* split) const;

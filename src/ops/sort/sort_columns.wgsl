@@ -1,5 +1,5 @@
-// Exclusive prefix sums down the 256 columns of a table, in place, within each span of rows. The table has one
-// more row, which takes the sums of the last span. Each span's sums also go to a row of `totals`.
+// Exclusive prefix sums down the 256 columns of a table, in place, within each span of rows. The table has
+// one more row, which takes the sums of the last span. Each span's sums also go to a row of `totals`.
 
 struct Job {
     first_group: u32,

@@ -13,10 +13,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let lane = invocation % LANES;
     let index = job.first_group + group.x;
     let tile = tile_at(index);
-    var cells: array<vec2<u32>, ITEMS>;
-    #each k ITEMS
-        cells[k] = load_key(cell_of(tile, k * LANES + lane));
-    #end
+    let digits = load_digits(lane, tile);
     let first = lane * DIGITS_PER_LANE;
     if (first < 256u) {
         #unroll k DIGITS_PER_LANE
@@ -25,7 +22,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     workgroupBarrier();
     #each k ITEMS
-        atomicAdd(&counts[select(256u, digit_of(cells[k]), k * LANES + lane < tile.count)], 1u);
+        atomicAdd(&counts[select(256u, digits[k], k * LANES + lane < tile.count)], 1u);
     #end
     workgroupBarrier();
     var sums: array<u32, DIGITS_PER_LANE>;

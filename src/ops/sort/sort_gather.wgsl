@@ -22,7 +22,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             const bits = 32u / PARTS;
             let byte = min((first + k * LANES) * 4u + part * bits / 8u, job.count * job.bytes - bits / 8u);
             let source = order[byte / job.bytes] * job.bytes + byte % job.bytes;
-            words[k] |= extractBits(values[job.first_source + source / 4u], source % 4u * 8u, bits) << (part * bits);
+            let word = values[job.first_source + source / 4u];
+            words[k] |= extractBits(word, source % 4u * 8u, bits) << (part * bits);
         #end
     #end
     #unroll k ITEMS

@@ -1,80 +1,81 @@
-// Stable sorting within a workgroup, without atomics or subgroups.
+// Stable sorting within a workgroup, without subgroups. No two lanes count in one word, so the order of
+// atomics does not matter.
 //
 // Only tags are sorted: a word with a cell's first place in its low PLACE_BITS, and the bits to sort by above
-// them. Its top four bits are free. Cells then follow their tags once, whatever their size. A lane's item k is
+// them. Cells then follow their tags once, whatever their size. A lane's item k is
 // the place k * LANES + lane, so that a subgroup's cells are adjacent.
 
-alias Items = array<u32, ITEMS>;
+const PLACE = (1u << PLACE_BITS) - 1u;
 
-// Shows the compiler that an index is within `room`, and takes the place from a tag.
-const PLACE = 16u * LANES - 1u;
+// Counts a tag's digit in the lane's own column, and returns the count before. The digits d and d + 8 share a
+// word.
+fn count_digit(lane: u32, tag: u32, shift: u32) -> u32 {
+    let upper = (tag & (8u << shift)) != 0u;
+    let both = atomicAdd(&room[((tag >> shift) & 7u) * LANES + lane], select(1u, 0x10000u, upper));
+    return select(both, both >> 16u, upper);
+}
 
-// Sorts the tags in `room` by four bits.
-//
-// Here a lane takes ITEMS adjacent tags. That is an odd number, so lanes use different banks, and below 16, so
-// the lane's counts fit four bits each. The workgroup then sums the counts of the digits d and d + 8 in the two
-// halves of a word.
+// Sorts the tags in `room` by four bits. Here a lane takes ITEMS adjacent tags, an odd number, so that lanes
+// use different banks.
 fn sort_by_four_bits(lane: u32, shift: u32) {
     var tags: Items;
-    var counts = vec2(0u);
     #each k ITEMS
-        let tag = room[lane * ITEMS + k];
-        let nibble = (tag >> (shift - 2u)) & 28u;
-        let upper = (tag & (8u << shift)) != 0u;
-        let seen = select(counts.x, counts.y, upper);
-        // How many of its digit the lane has before it. In the tag, that takes no register.
-        tags[k] = tag + ((seen >> nibble) << 28u);
-        counts = select(counts, vec2(seen + (1u << nibble)), vec2(!upper, upper));
+        tags[k] = at(lane * ITEMS + k);
     #end
     workgroupBarrier();
-    let first_half = (counts.x & 0xffffu) | (counts.y << 16u);
-    let second_half = (counts.x >> 16u) | (counts.y & 0xffff0000u);
-    #unroll k 4
-        room[k * LANES + lane] = (first_half >> (4u * k)) & 0xf000fu;
-        room[(k + 4u) * LANES + lane] = (second_half >> (4u * k)) & 0xf000fu;
+    // A ninth row makes the stride of the sums odd too.
+    #each k 9
+        put(k * LANES + lane, 0u);
     #end
-    // A ninth row makes the stride odd.
-    room[8u * LANES + lane] = 0u;
+    #each k ITEMS
+        count_digit(lane, tags[k], shift);
+    #end
     workgroupBarrier();
     var sums: array<u32, 9>;
     var sum = 0u;
     #each k 9
         sums[k] = sum;
-        sum += room[lane * 9u + k];
+        sum += at(lane * 9u + k);
     #end
     let before = sum_before(lane, sum, 0x10000u);
     #each k 9
-        room[lane * 9u + k] = before + sums[k];
+        put(lane * 9u + k, before + sums[k]);
     #end
     workgroupBarrier();
     var places: Items;
     #each k ITEMS
-        let starts = room[((tags[k] >> (shift - 2u)) & 28u) * (LANES / 4u) + lane];
-        places[k] = (tags[k] >> 28u) + select(starts, starts >> 16u, (tags[k] & (8u << shift)) != 0u);
+        places[k] = count_digit(lane, tags[k], shift + job.zeros.w);
     #end
     workgroupBarrier();
     #each k ITEMS
-        room[places[k] & PLACE] = tags[k] & 0xfffffffu;
+        put(places[k] & PLACE, tags[k]);
     #end
     workgroupBarrier();
 }
 
 fn share(lane: u32, items: Items) {
     #each k ITEMS
-        room[k * LANES + lane] = items[k];
+        put(k * LANES + lane, items[k]);
     #end
     workgroupBarrier();
 }
 
 // The tags in the order of the `bits` above their places. No lane may be reading `room`.
+// ROUNDS is a quarter of `bits` where unrolling pays, and else zero.
 fn sorted(lane: u32, tags: Items, bits: u32) -> Items {
     share(lane, tags);
-    for (var done = 0u; done < bits; done += 4u) {
-        sort_by_four_bits(lane, PLACE_BITS + done);
-    }
+    #if ROUNDS
+        #each turn ROUNDS
+            sort_by_four_bits(lane + job.zeros[3u * turn], PLACE_BITS + 4u * turn);
+        #end
+    #else
+        for (var done = 0u; done < bits; done += 4u) {
+            sort_by_four_bits(lane + job.zeros.x, PLACE_BITS + done);
+        }
+    #end
     var result: Items;
     #each k ITEMS
-        result[k] = room[k * LANES + lane];
+        result[k] = at(k * LANES + lane + job.zeros.y);
     #end
     return result;
 }
@@ -82,10 +83,10 @@ fn sorted(lane: u32, tags: Items, bits: u32) -> Items {
 // Words that are in their first places, in the order of the tags.
 fn arranged(lane: u32, tags: Items, words: Items) -> Items {
     workgroupBarrier();
-    share(lane, words);
+    share(lane + job.zeros.z, words);
     var result: Items;
     #each k ITEMS
-        result[k] = room[tags[k] & PLACE];
+        result[k] = at(tags[k] & PLACE);
     #end
     return result;
 }

@@ -1,5 +1,5 @@
-// Turns words into cells of BYTES bytes. Narrow cells take a word's low bits. Wide ones are positions: the word,
-// modulo `period` unless that is zero, plus `base`.
+// Turns words into cells of BYTES bytes. Narrow cells take a word's low bits. Wide ones are positions: the
+// word, modulo `period` unless that is zero, plus `base`.
 
 struct Job {
     first_group: u32,

@@ -26,7 +26,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
         #each k ITEMS
             // The places past the tile's end stay last.
-            tags[k] = (select(0xffffu, parts[k] & 0xffffu, k * LANES + lane < tile.count) << PLACE_BITS) | (tags[k] & PLACE);
+            let part = select(0xffffu, parts[k] & 0xffffu, k * LANES + lane < tile.count);
+            tags[k] = (part << PLACE_BITS) | (tags[k] & PLACE);
         #end
         workgroupBarrier();
         tags = sorted(lane, tags, select(job.row_bits, step, shift < key_bits));

@@ -11,5 +11,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     // Evenly spaced samples of periodic keys would all be alike.
     var hash = (job.first_number + index) * 0x9e3779b1u;
     hash = (hash ^ (hash >> 15u)) * 0x85ebca77u;
-    samples[job.first_number + index] = Key_key(load_key(index * job.stretch + (hash ^ (hash >> 13u)) % job.stretch));
+    let cell = index * job.stretch + (hash ^ (hash >> 13u)) % job.stretch;
+    samples[job.first_number + index] = Key_key(load_key(cell));
 }

@@ -11,8 +11,9 @@ fn keys_before(tile: u32, digit: u32) -> u32 {
     return table[tile * 256u + digit] + totals[(tile >> job.span_bits) * 256u + digit];
 }
 
-// How far a key with this digit moves from its place in the sorted tile. That place counts the tile's own smaller
-// digits. Of its row, the earlier tiles' keys up to its digit go before it too, and the later tiles' below it.
+// How far a key with this digit moves from its place in the sorted tile. That place counts the tile's own
+// smaller digits. Of its row, the earlier tiles' keys up to its digit go before it too, and the later tiles'
+// below it.
 fn distance_of(index: u32, tile: Tile, digit: u32) -> u32 {
     let first = tile.stretch * job.tiles_per_stretch;
     let below = max(digit, 1u) - 1u;
@@ -26,21 +27,24 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let lane = invocation % LANES;
     let index = job.first_group + group.x;
     let tile = tile_at(index);
-    var tags: Items;
+    var tags = load_digits(lane, tile);
+    #if SPLIT_BITS
+        workgroupBarrier();
+    #end
     #each k ITEMS
         let place = k * LANES + lane;
-        tags[k] = (select(255u, digit_of(load_key(cell_of(tile, place))), place < tile.count) << PLACE_BITS) | place;
+        tags[k] = (select(255u, tags[k], place < tile.count) << PLACE_BITS) | place;
     #end
     #unroll k DIGITS_PER_LANE
         let digit = k * LANES + lane;
         if (digit < 256u) {
-            room[TILE + digit] = distance_of(index, tile, digit);
+            put(TILE + digit, distance_of(index, tile, digit));
         }
     #end
     tags = sorted(lane, tags, select(SPLIT_BITS, 8u, SPLIT_BITS == 0u));
     var targets: Items;
     #each k ITEMS
-        targets[k] = room[TILE + ((tags[k] >> PLACE_BITS) & 255u)] + k * LANES + lane;
+        targets[k] = at(TILE + ((tags[k] >> PLACE_BITS) & 255u)) + k * LANES + lane + job.zeros.y;
     #end
     move_cells(lane, tile, tags, targets);
 }

@@ -1,4 +1,4 @@
-// The tiles of a batch, and the digits of its keys.
+// The tiles of a batch, and their keys.
 //
 // A batch is rows of one length. A tile is up to TILE cells: a part of one row, or else some whole rows.
 
@@ -12,6 +12,11 @@ struct Job {
     row_bits: u32,  // Enough to number the rows of a tile.
     span_bits: u32,  // See sort_columns.wgsl.
     first_number: u32,
+    skipped: u32,  // With a seam: the cells of `sorted_keys` before the batch,
+    seam: u32,  // and the first cell of the batch that goes to `further_keys`.
+    // Adding one of these makes a compiler work an address out again. It would otherwise keep each item's
+    // address from phase to phase, in so many registers that half as many workgroups could run at once.
+    zeros: vec4<u32>,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -20,6 +25,8 @@ struct Job {
 #else
     @group(0) @binding(1) var<storage> keys: array<u32>;
 #end
+
+alias Items = array<u32, ITEMS>;
 
 struct Tile {
     first: u32,
@@ -55,21 +62,4 @@ fn load_key(cell: u32) -> vec2<u32> {
 fn key_from(bits: vec2<u32>, shift: u32) -> u32 {
     let key = Key_key(bits);
     return select(key.x, key.y, KEY_WORDS == 2u && shift >= 32u) >> (shift % 32u);
-}
-
-// A byte of the key, or else how many splitters are at most the key.
-fn digit_of(bits: vec2<u32>) -> u32 {
-    #if SPLIT_BITS
-        let key = Key_key(bits);
-        var digit = 0u;
-        #each k SPLIT_BITS
-            let step = 1u << (SPLIT_BITS - 1u - k);
-            let splitter = splitters[digit + step - 1u];
-            let reached = select(splitter.x <= key.x, splitter.y < key.y, KEY_WORDS == 2u && splitter.y != key.y);
-            digit += select(0u, step, reached);
-        #end
-        return digit;
-    #else
-        return key_from(bits, job.shift) & 255u;
-    #end
 }
