@@ -224,6 +224,26 @@ TEST(Filters, EmptyArraysAndWindowsOfOneCell) {
         testing::Each(1));
 }
 
+// Only on a large array is a fused shader worth compiling.
+TEST(Filters, BothAxesOfALargeImageTakeOneTrip) {
+    constexpr uint64_t side = 5603;
+    std::vector<uint8_t> cells(side * side);
+    Random random(2);
+    for (uint8_t& cell : cells) cell = static_cast<uint8_t>(random.word());
+    std::vector<std::string> shaders;
+    const Device device({.cache = "",
+                         .on_note = [](std::string_view) {},
+                         .on_shader = [&](std::string_view text) { shaders.emplace_back(text); }});
+    if (!device.features().subgroups) GTEST_SKIP() << "a CPU fuses only with subgroups";
+    const Array image = Array::from(device, {side, side}, cells);
+    const FilterOptions options{.mode = {Mode::constant, Mode::mirror}, .cval = 7, .output = Scalar::i16};
+    const std::vector<int16_t> both = sobel(image, 1, options).read<int16_t>();
+    EXPECT_THAT(shaders, testing::Contains(testing::AllOf(HasSubstr("filter0"), HasSubstr("filter1"))));
+    const Array across = correlate1d(image, {-1, 0, 1}, 1, {.mode = {Mode::mirror}, .output = Scalar::i16});
+    EXPECT_TRUE(both ==
+                correlate1d(across, {1, 2, 1}, 0, {.mode = {Mode::constant}, .cval = 7}).read<int16_t>());
+}
+
 TEST(Filters, ReachPastTwoToThe32Cells) {
     const Device device = shared_device();
     if (device.adapter().kind != AdapterKind::discrete) GTEST_SKIP() << "needs a GPU";
