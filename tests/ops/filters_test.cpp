@@ -65,6 +65,7 @@ struct Draw {
     template <class Combine>
     [[nodiscard]] Codes expected(const Combine& combine) const {
         std::vector<Shape> taps;
+        taps.reserve(cell_count(window.shape));
         for (uint64_t tap = 0; tap < cell_count(window.shape); ++tap)
             taps.push_back(coordinates(window.shape, tap));
         Codes all;
