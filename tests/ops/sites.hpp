@@ -10,7 +10,7 @@ namespace widegrid::test {
 inline Device random_device(Random& random) {
     DeviceOptions narrow = paged(65536);
     narrow.limit.insert({{"maxComputeWorkgroupsPerDimension", 3}, {"maxComputeInvocationsPerWorkgroup", 64}});
-    return shared_device(random.pick<DeviceOptions>({
+    const auto drawn = random.pick<DeviceOptions>({
         {},
         paged(4096),
         paged(50000, LimitSet::defaults),
@@ -20,7 +20,13 @@ inline Device random_device(Random& random) {
         tiled(64, 1, LimitSet::defaults),
         budgeted(256),
         budgeted(256, Residence::disk, {.limits = LimitSet::defaults}),
-    }));
+    });
+    // A GPU keeps few devices open and is slow to open one, so there a draw serves many cases.
+    static const bool on_cpu = shared_device().adapter().kind == AdapterKind::cpu;
+    static DeviceOptions options;
+    static uint64_t cases = 0;
+    if (on_cpu || cases++ % 12 == 0) options = drawn;
+    return shared_device(options);
 }
 
 }  // namespace widegrid::test
