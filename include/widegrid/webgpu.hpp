@@ -11,6 +11,7 @@
 
 #include "widegrid/array.hpp"
 #include "widegrid/device.hpp"
+#include "widegrid/view.hpp"
 
 namespace widegrid {
 
@@ -54,5 +55,19 @@ struct Page {
 
 /// Submits the queued work, and lists the pages. Throws OutOfMemory if the array does not fit the device.
 std::vector<Page> pages_of(const Array& array);
+
+/// A 2-D view of one mip level of a texture on the array's device, with the usage RenderAttachment.
+struct RenderTarget {
+    WGPUTextureView view = nullptr;
+    /// The view's: RGBA8Unorm or BGRA8Unorm, which get sRGB values; their Srgb forms; or RGBA16Float, which
+    /// gets linear light.
+    WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
+    uint32_t width = 0;
+    uint32_t height = 0;
+};
+
+/// Fills the target with what `render` would give at its size, and submits the work. With a fixed range it
+/// reads nothing back; otherwise a few bytes. Throws InputError if the view is not as described.
+void draw(const Picture& picture, const RenderTarget& target, const Viewport& viewport = {});
 
 }  // namespace widegrid

@@ -16,3 +16,4 @@
 #include "widegrid/reduce.hpp"
 #include "widegrid/scan.hpp"
 #include "widegrid/sort.hpp"
+#include "widegrid/view.hpp"
