@@ -20,6 +20,7 @@ dependencies:
   - libtiff=4.7.2
   - libpng=1.6.59
   - zlib=1.3.2
+  - glfw=3.5.1
   # A WebGPU device on the CPU, for machines without a GPU
   - mesa-lavapipe=26.2.3
   - libvulkan-loader=1.4.357.0
