@@ -33,11 +33,12 @@ widegrid_layer(gpu USES widegrid_layout WgpuNative::WgpuNative ${CMAKE_DL_LIBS})
 target_include_directories(widegrid_gpu SYSTEM PRIVATE "${Vulkan_INCLUDE_DIR}")
 widegrid_layer(runtime USES widegrid_codegen widegrid_gpu nlohmann_json::nlohmann_json Threads::Threads)
 widegrid_layer(ops USES widegrid_runtime)
+widegrid_layer(sim USES widegrid_ops)
 widegrid_layer(io USES widegrid_runtime PNG::PNG TIFF::TIFF ZLIB::ZLIB Zip::Zip)
 
 add_library(widegrid INTERFACE)
 add_library(widegrid::widegrid ALIAS widegrid)
-target_link_libraries(widegrid INTERFACE widegrid_io widegrid_ops)
+target_link_libraries(widegrid INTERFACE widegrid_io widegrid_sim)
 
 if(WIDEGRID_BUILD_CLI)
   add_subdirectory(cli)

@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 add_subdirectory(bench)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp algorithms/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp algorithms/*.cpp sim/*.cpp)
 add_executable(widegrid_cli ${sources})
 set_target_properties(widegrid_cli PROPERTIES OUTPUT_NAME widegrid)
 target_include_directories(widegrid_cli PRIVATE . "${PROJECT_SOURCE_DIR}/src")

@@ -221,7 +221,7 @@ void refuse_extras(const CLI::App& app, const std::string& usage) {
     for (const CLI::Option* option : app.get_options()) {
         for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
     }
-    const bool top = app.get_parent() == nullptr;
+    const bool top = !app.get_subcommands({}).empty();
     std::string hint = top ? command_that_mentions(app, *extra) : "";
     if (hint.empty()) hint = did_you_mean(extra->substr(0, extra->find('=')), names);
     if (hint.empty() && top && extra->starts_with('-')) hint = "; options come after the command's name";
@@ -265,6 +265,13 @@ int dispatch(int argc, const char* const* argv) {
                 [&] { return Invocation::run(command, common, given); });
         }
     }
+    CLI::App& sim = *app.add_subcommand("sim", "Run a simulation, and watch or save it")->group("SEEING");
+    sim.footer("'widegrid sim NAME --help' describes a simulation.")->require_subcommand(0, 1);
+    const std::vector<Command> simulations = simulation_commands();
+    for (const Command& command : simulations) {
+        add("SIMULATIONS", add_command(sim, command, given),
+            [&] { return Invocation::run(command, common, given); });
+    }
     add("FILES", add_info(app, info), [&] { return info_command(common, info); });
     add("FILES", add_convert(app, convert), [&] { return convert_command(common, convert); });
     add("THIS MACHINE",
@@ -281,15 +288,17 @@ int dispatch(int argc, const char* const* argv) {
         mistake = error.what();
     }
     refuse_extras(app, "widegrid");
+    refuse_extras(sim, "widegrid sim");
     for (const auto& [command, action] : commands) {
         if (!*command) continue;
-        const std::string usage = "widegrid " + command->get_name();
+        const std::string usage =
+            (command->get_parent() == &sim ? "widegrid sim " : "widegrid ") + command->get_name();
         refuse_extras(*command, usage);
         if (mistake) throw InputError(fmt::format("{}; see '{} --help'", *mistake, usage));
         return action();
     }
-    fmt::print(stderr, "{}", app.help());
-    throw InputError(mistake.value_or("a command is required"));
+    fmt::print(stderr, "{}", (sim ? sim.help("widegrid") : app.help()));
+    throw InputError(mistake.value_or(sim ? "a simulation is required" : "a command is required"));
 }
 
 }  // namespace widegrid::cli

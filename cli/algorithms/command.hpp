@@ -15,6 +15,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -63,7 +64,7 @@ struct Command {
     std::vector<std::string> examples;  ///< Without the word "widegrid".
     std::string notes;                  ///< Lines that follow the examples.
     std::vector<Option> options;
-    void (*run)(Invocation&) = nullptr;
+    std::function<void(Invocation&)> run;
 };
 
 /// What was typed for each option, by its key: nothing if it is absent, and an empty text for a flag.
@@ -77,6 +78,9 @@ std::vector<Command> filter_commands();
 std::vector<Command> distance_commands();
 std::vector<Command> rearrange_commands();
 std::vector<Command> generate_commands();
+
+/// Those under `widegrid sim`.
+std::vector<Command> simulation_commands();
 
 struct Family {
     std::string_view heading;  ///< In --help. Families may share one.
