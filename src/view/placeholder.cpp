@@ -1,0 +1,1 @@
+#include "widegrid/view.hpp"  // Delete this file once the layer has another.
