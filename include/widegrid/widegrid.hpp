@@ -12,6 +12,7 @@
 #include "widegrid/histogram.hpp"
 #include "widegrid/io.hpp"
 #include "widegrid/kernel.hpp"
+#include "widegrid/life.hpp"
 #include "widegrid/rearrange.hpp"
 #include "widegrid/reduce.hpp"
 #include "widegrid/scan.hpp"
