@@ -37,7 +37,8 @@ std::vector<Case> select_cases(const std::vector<std::string>& names) {
     std::vector<Case> selected;
     if (names.empty()) {
         std::ranges::copy_if(bench::cases(), std::back_inserter(selected), [](const Case& item) {
-            return !item.heavy && item.action != bench::Action::algorithm;
+            return !item.heavy && item.action != bench::Action::algorithm &&
+                   item.action != bench::Action::simulation;
         });
     }
     for (const std::string& name : names) {
@@ -98,7 +99,7 @@ Json describe(const Case& item, const Size& size, const Measurement& result) {
     json["seconds"] = result.seconds;
     json["cold_seconds"] = result.cold_seconds;
     json["cells_per_second"] = cells_per_second(size, result);
-    json["bytes_per_second"] = cells_per_second(size, result) * static_cast<double>(item.cell_bytes);
+    json["bytes_per_second"] = cells_per_second(size, result) * item.cell_bytes;
     if (result.tuning_seconds) json["tuning_seconds"] = *result.tuning_seconds;
     if (result.report) {
         json["schedule"] = to_string(result.report->schedule);
@@ -139,7 +140,7 @@ void print_row(const Cells&... cells) {
 void print_result(const Case& item, const Size& size, const Measurement& result) {
     const double rate = cells_per_second(size, result) / 1e9;
     print_row(item.name, format_shape(size.shape), size.steps, fmt::format("{:.3f}", result.seconds * 1e3),
-              fmt::format("{:.2f}", rate), fmt::format("{:.1f}", rate * static_cast<double>(item.cell_bytes)),
+              fmt::format("{:.2f}", rate), fmt::format("{:.1f}", rate * item.cell_bytes),
               fmt::format("{:.0f}", result.cold_seconds * 1e3),
               result.report ? to_string(result.report->schedule) : "");
 }

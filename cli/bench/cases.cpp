@@ -1,6 +1,7 @@
 #include "cases.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "add.wgsl.hpp"
@@ -202,6 +203,7 @@ std::vector<Case> make_cases() {
     add_family(all, "filter", filter_algorithms());
     add_family(all, "distance", distance_algorithms());
     add_family(all, "rearrange", rearrange_algorithms());
+    std::ranges::move(life_cases(), std::back_inserter(all));
     return all;
 }
 

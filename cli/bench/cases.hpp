@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +11,7 @@
 
 #include "algorithms/algorithm.hpp"
 #include "widegrid/plan.hpp"
+#include "widegrid/simulation.hpp"
 
 namespace bench {
 
@@ -31,7 +34,7 @@ struct Size {
     }
 };
 
-enum class Action : uint8_t { kernel, algorithm, clone, upload, download };
+enum class Action : uint8_t { kernel, algorithm, simulation, clone, upload, download };
 
 struct Case {
     std::string_view group;
@@ -40,7 +43,7 @@ struct Case {
     std::string work;           ///< Names the computation, for those who repeat it.
     std::string_view source;    ///< Its last function stores, or adds to, the last field.
     std::vector<Field> fields;  ///< The kernel's arrays.
-    uint64_t cell_bytes = 8;    ///< Read and written per cell by one unfused step.
+    double cell_bytes = 8;      ///< Read and written per cell by one unfused step.
     Size full;
     Size small;
     bool default_limits = false;
@@ -48,7 +51,10 @@ struct Case {
     bool heavy = false;
     widegrid::Storage storage = widegrid::Storage::automatic;  ///< `automatic` is the user's choice.
     Algorithm algorithm;
+    std::function<std::unique_ptr<widegrid::Simulation>(const widegrid::Device&, const Shape&)> simulation;
 };
+
+std::vector<Case> life_cases();
 
 std::span<const Case> cases();
 

@@ -130,6 +130,11 @@ Measurement measure_clone(const Device& device, const Size& size, uint32_t repea
     return measure_task(device, size, repeats, [&] { const Array copy = array.clone(); });
 }
 
+Measurement measure_simulation(const Device& device, const Case& item, const Size& size, uint32_t repeats) {
+    const std::unique_ptr<Simulation> simulation = item.simulation(device, size.shape);
+    return measure_task(device, size, repeats, [&] { simulation->step(size.steps); });
+}
+
 /// Times one direction, and checks the round trip.
 Measurement measure_transfer(const Device& device, Action action, const Size& size, uint32_t repeats) {
     const auto pattern = [](uint64_t i) { return static_cast<uint32_t>(i * 0x9e3779b97f4a7c15 >> 32); };
@@ -169,6 +174,7 @@ Measurement measure(const Device& device, const Case& item, const Size& size, co
     switch (item.action) {
         case Action::kernel: return measure_kernel(device, item, size, options);
         case Action::algorithm: return measure_algorithm(device, item.algorithm, options);
+        case Action::simulation: return measure_simulation(device, item, size, options.repeats);
         case Action::clone: return measure_clone(device, size, options.repeats);
         default: return measure_transfer(device, item.action, size, options.repeats);
     }
