@@ -8,6 +8,7 @@
 #include "widegrid/distance.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/filters.hpp"
+#include "widegrid/fluid.hpp"
 #include "widegrid/generate.hpp"
 #include "widegrid/histogram.hpp"
 #include "widegrid/io.hpp"
