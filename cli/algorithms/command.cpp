@@ -54,6 +54,7 @@ std::vector<Family> families() {
         {"FILTERS AND DISTANCES", distance_commands()},
         {"REARRANGING AND MAKING ARRAYS", rearrange_commands()},
         {"REARRANGING AND MAKING ARRAYS", generate_commands()},
+        {"SEEING", view_commands()},
     };
 }
 

@@ -78,6 +78,7 @@ std::vector<Command> filter_commands();
 std::vector<Command> distance_commands();
 std::vector<Command> rearrange_commands();
 std::vector<Command> generate_commands();
+std::vector<Command> view_commands();
 
 /// Those under `widegrid sim`.
 std::vector<Command> simulation_commands();

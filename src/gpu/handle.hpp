@@ -23,6 +23,8 @@ struct Release {
     void operator()(WGPUInstance object) const { wgpuInstanceRelease(object); }
     void operator()(WGPUPipelineLayout object) const { wgpuPipelineLayoutRelease(object); }
     void operator()(WGPUQueue object) const { wgpuQueueRelease(object); }
+    void operator()(WGPURenderPassEncoder object) const { wgpuRenderPassEncoderRelease(object); }
+    void operator()(WGPURenderPipeline object) const { wgpuRenderPipelineRelease(object); }
     void operator()(WGPUShaderModule object) const { wgpuShaderModuleRelease(object); }
     void operator()(WGPUTexture object) const { wgpuTextureRelease(object); }
     void operator()(WGPUTextureView object) const { wgpuTextureViewRelease(object); }

@@ -205,14 +205,19 @@ Ticket Queue::flush() {
     uniforms_.clear();
     work_ = 0;
     commands_ = 0;
-    last_ = device_.submit(commands.get());
+    submit(commands.get());
+    return last_;
+}
+
+void Queue::submit(WGPUCommandBuffer commands) {
+    if (encoder_) flush();
+    last_ = device_.submit(commands);
     ++submissions_;
     in_flight_.push_back(last_);
     if (in_flight_.size() > max_in_flight) {
         device_.wait(in_flight_.front());
         in_flight_.pop_front();
     }
-    return last_;
 }
 
 void Queue::finish() {

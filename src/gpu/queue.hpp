@@ -50,6 +50,8 @@ public:
     void release();
     /// Submits what is recorded. Returns the ticket of the last submission, or 0 if there has been none.
     Ticket flush();
+    /// Submits commands that were recorded elsewhere, after those recorded here. See Device::submit.
+    void submit(WGPUCommandBuffer commands);
     /// Submits, and waits for everything.
     void finish();
     /// Must be called before a resource that was used here is destroyed.

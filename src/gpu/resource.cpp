@@ -9,6 +9,7 @@ namespace {
 
 const WGPUTextureUsage texture_usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding |
                                        WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst;
+const WGPUTextureUsage drawn_usage = WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc;
 
 WGPUBufferUsage usage_of(Resource::Use use) {
     switch (use) {
@@ -39,7 +40,7 @@ Resource::Resource(Device& device, Use use, const Dimensions& dimensions) : dime
         device.checked([&] { buffer_.reset(wgpuDeviceCreateBuffer(device.raw(), &descriptor)); });
         return;
     }
-    const WGPUTextureDescriptor descriptor{.usage = texture_usage,
+    const WGPUTextureDescriptor descriptor{.usage = dimensions.drawn ? drawn_usage : texture_usage,
                                            .dimension = WGPUTextureDimension_2D,
                                            .size = to_extent(dimensions.texels),
                                            .format = to_webgpu(*dimensions.format),
@@ -100,10 +101,11 @@ Resource::~Resource() {
 }
 
 void Resource::make_view() {
-    const WGPUTextureViewDescriptor descriptor{.dimension = WGPUTextureViewDimension_2DArray,
-                                               .mipLevelCount = 1,
-                                               .arrayLayerCount = WGPU_ARRAY_LAYER_COUNT_UNDEFINED,
-                                               .aspect = WGPUTextureAspect_All};
+    const WGPUTextureViewDescriptor descriptor{
+        .dimension = dimensions_.drawn ? WGPUTextureViewDimension_2D : WGPUTextureViewDimension_2DArray,
+        .mipLevelCount = 1,
+        .arrayLayerCount = WGPU_ARRAY_LAYER_COUNT_UNDEFINED,
+        .aspect = WGPUTextureAspect_All};
     view_.reset(wgpuTextureCreateView(texture(), &descriptor));
 }
 

@@ -14,7 +14,8 @@ namespace widegrid::gpu {
 struct Dimensions {
     uint64_t bytes = 0;
     const TexelFormat* format = nullptr;
-    Extent texels{};  ///< Layers, rows and texels of a row.
+    Extent texels{};     ///< Layers, rows and texels of a row.
+    bool drawn = false;  ///< A texture of one layer that render passes write, and shaders do not bind.
 
     static Dimensions texture(const TexelFormat& format, const Extent& texels) {
         return {static_cast<uint64_t>(volume(texels)) * format.bytes, &format, texels};

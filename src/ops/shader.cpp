@@ -32,17 +32,6 @@ std::string scalar_functions(const std::string& name, Scalar scalar) {
     return text;
 }
 
-std::vector<gpu::Slot> storage_of(std::string_view wgsl) {
-    std::vector<gpu::Slot> slots;
-    while (true) {
-        const std::string start = fmt::format("@binding({}) var<storage", slots.size() + 1);
-        const size_t at = wgsl.find(start);
-        if (at == std::string_view::npos) return slots;
-        const bool writes = wgsl.substr(at + start.size()).starts_with(", read_write");
-        slots.push_back({writes ? gpu::Access::read_write : gpu::Access::read});
-    }
-}
-
 void require(std::string_view algorithm, std::string_view limit, uint64_t value, uint64_t least) {
     if (value >= least) return;
     throw InputError(
@@ -50,6 +39,22 @@ void require(std::string_view algorithm, std::string_view limit, uint64_t value,
 }
 
 }  // namespace
+
+std::vector<gpu::Slot> storage_of(std::string_view wgsl) {
+    constexpr std::string_view texture = "texture_2d_array<";
+    std::vector<gpu::Slot> slots;
+    while (true) {
+        const size_t start = wgsl.find(fmt::format("@binding({}) var", slots.size() + 1));
+        if (start == std::string_view::npos) return slots;
+        const std::string_view line = wgsl.substr(start, wgsl.find(';', start) - start);
+        gpu::Slot& slot = slots.emplace_back();
+        if (line.find("<storage, read_write") != std::string_view::npos)
+            slot.access = gpu::Access::read_write;
+        // To read a texture, only the type of its channels matters.
+        if (const size_t at = line.find(texture); at != std::string_view::npos)
+            slot.format = find_texel_format(find_scalar(line.substr(at + texture.size(), 3)).value(), 4);
+    }
+}
 
 uint32_t lanes_within(const Limits& limits, uint32_t wanted) {
     return static_cast<uint32_t>(std::bit_floor(std::min<uint64_t>(

@@ -27,6 +27,9 @@ namespace widegrid::ops {
 /// The invocations of a workgroup: `wanted`, or the largest power of two that the limits allow, from 64 on.
 uint32_t lanes_within(const Limits& limits, uint32_t wanted = 256);
 
+/// What a shader's text declares from binding 1 on: storage buffers, and textures that it reads.
+std::vector<gpu::Slot> storage_of(std::string_view wgsl);
+
 class Shader {
 public:
     /// `name` is for messages. `wgsl` is an embedded file.

@@ -26,6 +26,10 @@ namespace widegrid {
 class Kernel;
 }
 
+namespace widegrid::gpu {
+class RenderPipeline;
+}
+
 namespace widegrid::runtime {
 
 struct ArrayState;
@@ -83,6 +87,8 @@ public:
     bool backward = false;
     /// The most lanes that a subgroup shuffle is believed to span; 0 for none. Found on first use.
     std::optional<uint32_t> subgroup_size;
+    /// By their target's format and their text.
+    std::map<std::string, std::shared_ptr<const gpu::RenderPipeline>> render_pipelines;
 
 private:
     std::map<std::string, std::shared_ptr<const gpu::Pipeline>, std::less<>> pipelines_;

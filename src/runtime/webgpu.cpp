@@ -68,7 +68,8 @@ Array wrap(const Device& device, WGPUTexture texture) {
     Context& context = device.context();
     const std::scoped_lock lock(context.mutex);
     auto resource = std::make_unique<gpu::Resource>(context.device, texture);
-    const auto [bytes, format, size] = resource->dimensions();
+    const TexelFormat* format = resource->dimensions().format;
+    const Extent size = resource->dimensions().texels;
     const Scalar channel = format->channel.value();
     Form form =
         Form::in_buffer(format->channels == 1 ? Type(channel) : Type::vector(channel, format->channels));

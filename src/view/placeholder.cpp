@@ -1,1 +1,0 @@
-#include "widegrid/view.hpp"  // Delete this file once the layer has another.
