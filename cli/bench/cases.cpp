@@ -204,6 +204,7 @@ std::vector<Case> make_cases() {
     add_family(all, "distance", distance_algorithms());
     add_family(all, "rearrange", rearrange_algorithms());
     std::ranges::move(life_cases(), std::back_inserter(all));
+    std::ranges::move(particle_cases(), std::back_inserter(all));
     return all;
 }
 

@@ -55,6 +55,7 @@ struct Case {
 };
 
 std::vector<Case> life_cases();
+std::vector<Case> particle_cases();
 
 std::span<const Case> cases();
 

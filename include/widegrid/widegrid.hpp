@@ -14,6 +14,7 @@
 #include "widegrid/io.hpp"
 #include "widegrid/kernel.hpp"
 #include "widegrid/life.hpp"
+#include "widegrid/particles.hpp"
 #include "widegrid/rearrange.hpp"
 #include "widegrid/reduce.hpp"
 #include "widegrid/scan.hpp"
