@@ -41,25 +41,39 @@ Memory::Lease Memory::allocate(const Dimensions& dimensions, Contents contents) 
     return obtain(dimensions, contents);
 }
 
+Memory::Kept::iterator Memory::best_fit(const Dimensions& dimensions) {
+    // Plans count exact sizes, so a larger buffer serves only while the budget is far off.
+    const bool roomy = dimensions.format == nullptr && in_use_ + (2 * dimensions.bytes) <= ceiling_ / 4;
+    uint64_t most = dimensions.bytes + (roomy ? dimensions.bytes / 4 : 0);
+    auto best = kept_.end();
+    for (auto kept = kept_.end(); kept != kept_.begin();) {
+        const Dimensions& has = (*--kept)->dimensions();
+        if (has == dimensions) return kept;
+        if (has.format != nullptr || has.bytes <= dimensions.bytes || has.bytes > most) continue;
+        best = kept;
+        most = has.bytes;
+    }
+    return best;
+}
+
 Memory::Lease Memory::obtain(const Dimensions& dimensions, Contents contents) {
     const uint64_t size = dimensions.bytes;
     const bool texture = dimensions.format != nullptr;
 
     std::unique_ptr<Resource> resource;
-    const auto same = std::find_if(kept_.rbegin(), kept_.rend(),
-                                   [&](const auto& kept) { return kept->dimensions() == dimensions; });
+    const auto fit = best_fit(dimensions);
     // WebGPU has no command that clears a texture.
-    if (same != kept_.rend() && !(texture && contents == Contents::zeros)) {
-        if (contents == Contents::zeros) queue_.clear({same->get(), 0, size});
-        resource = std::move(*same);
-        kept_.erase(std::next(same).base());
-        kept_bytes_ -= size;
+    if (fit != kept_.end() && !(texture && contents == Contents::zeros)) {
+        if (contents == Contents::zeros) queue_.clear({fit->get(), 0, size});
+        resource = std::move(*fit);
+        kept_.erase(fit);
+        kept_bytes_ -= resource->size();
     } else {
         const uint64_t needed = in_use_ + size;
-        keep_at_most(kept_.size() > max_kept
-                         ? 0
-                         : std::max(needed, std::min(std::max(peak_, needed) + slack_bytes, ceiling_)) -
-                               needed);
+        const uint64_t peak = std::max(peak_, needed);
+        const bool own_memory = device_.adapter().kind == AdapterKind::discrete;
+        const uint64_t most = std::max(peak + slack_bytes, own_memory ? std::min(2 * peak, ceiling_ / 2) : 0);
+        keep_at_most(kept_.size() > max_kept ? 0 : std::max(needed, std::min(most, ceiling_)) - needed);
         for (bool retried = false; !resource; retried = true) {
             try {
                 resource = std::make_unique<Resource>(device_, Resource::Use::storage, dimensions);
@@ -77,7 +91,7 @@ Memory::Lease Memory::obtain(const Dimensions& dimensions, Contents contents) {
         // such a window again, after a shader has written it.
         if (!texture) queue_.clear({resource.get(), 0, size});
     }
-    in_use_ += size;
+    in_use_ += resource->size();
     peak_ = std::max(peak_, in_use_);
     return {resource.release(), {this}};
 }

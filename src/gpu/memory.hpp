@@ -1,7 +1,7 @@
 // Storage buffers and textures, counted against a budget and kept for reuse.
 //
 // Allocating a large buffer takes longer than a pass over it, and stencils need a spare for each call. So
-// freed buffers are kept, but never more than would have been live at the peak so far.
+// freed buffers are kept, within the peak so far, or twice that on a GPU with memory to spare.
 #pragma once
 
 #include <algorithm>
@@ -27,7 +27,7 @@ public:
 
     Memory(Device& device, Queue& queue, uint64_t budget);
 
-    /// Throws OutOfMemory.
+    /// A buffer may be somewhat larger than was asked for. Throws OutOfMemory.
     Lease allocate(const Dimensions& dimensions, Contents contents);
     Lease allocate(uint64_t bytes, Contents contents) { return allocate(Dimensions{bytes}, contents); }
     /// For a transfer, which must work when the budget is spent. The budget leaves room for a few of these.
@@ -50,6 +50,9 @@ public:
     [[nodiscard]] uint64_t kept() const { return kept_bytes_; }
 
 private:
+    using Kept = std::list<std::unique_ptr<Resource>>;
+
+    Kept::iterator best_fit(const Dimensions& dimensions);
     Lease obtain(const Dimensions& dimensions, Contents contents);
     void keep_at_most(uint64_t bytes);
 
@@ -60,7 +63,7 @@ private:
     uint64_t in_use_ = 0;
     uint64_t peak_ = 0;
     uint64_t kept_bytes_ = 0;
-    std::list<std::unique_ptr<Resource>> kept_;  // Oldest first.
+    Kept kept_;  // Oldest first.
 };
 
 }  // namespace widegrid::gpu
