@@ -1,0 +1,121 @@
+"""What all simulations share, and heat and reaction against NumPy."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+KERNELS = Path(__file__).resolve().parents[2] / "src/sim"
+SEAMS = ["--limit", "maxStorageBufferBindingSize=4096"]
+
+
+def beside(cells, mode):
+    padded = np.pad(cells, 1, mode)
+    inner = (slice(1, -1),) * cells.ndim
+    return [np.roll(padded, side, axis)[inner] for axis in range(cells.ndim) for side in (-1, 1)]
+
+
+@pytest.mark.parametrize(("shape", "options"), [((37, 53), SEAMS), ((9, 14, 11), ["--storage", "texture"])])
+def test_heat_with_every_map(widegrid, shape, options):
+    u, k, source, fixed = np.random.default_rng(1).random((4, *shape))
+    k[k < 0.2], fixed = 0, fixed > 0.9
+    for name, cells in {"u": u, "k": k, "source": source, "fixed": fixed}.items():
+        np.save(name, cells)
+    files = [
+        "--initial",
+        "u.npy",
+        "--conductivity",
+        "k.npy",
+        "--source",
+        "source.npy",
+        "--fixed",
+        "fixed.npy",
+    ]
+    report = widegrid.json("sim", "heat", *files, "--dt", 0.1, "--steps", 30, *options, "-o", "out.npy")
+    for _ in range(30):
+        pairs = zip(beside(u, "edge"), beside(k, "edge"), strict=True)
+        flow = sum(2 * k * other_k / np.maximum(k + other_k, 1e-30) * (other - u) for other, other_k in pairs)
+        u = np.where(fixed, u, u + 0.1 * (flow + source))
+    np.testing.assert_allclose(np.load("out.npy"), u, rtol=1e-5)
+    assert report["time"] == pytest.approx(3)
+
+
+def test_a_hot_outside_warms_a_plate(widegrid):
+    np.save("k.npy", np.full((6, 6), 2.0))
+    widegrid(
+        "sim", "heat", "--conductivity", "k.npy", "--boundary", "constant:-7", "--steps", 400, "-o", "u.npy"
+    )
+    np.testing.assert_allclose(np.load("u.npy"), -7, rtol=1e-5)
+    assert "the longest stable step is 0.125" in widegrid.refusal(
+        "sim", "heat", "--conductivity", "k.npy", "--dt", 0.2
+    )
+
+
+@pytest.mark.parametrize("shape", ["50x61", "20x17x23"])
+def test_reaction_goes_on_from_its_own_output(widegrid, shape):
+    widegrid("sim", "reaction", "--shape", shape, "--steps", 0, "-o", "start.npy")
+    u, v = np.moveaxis(np.load("start.npy").astype(float), -1, 0)
+    assert v.max() > 0.2
+    widegrid(
+        "sim",
+        "reaction",
+        "--initial",
+        "start.npy",
+        "--preset",
+        "maze",
+        "--steps",
+        40,
+        *SEAMS,
+        "-o",
+        "end.npy",
+    )
+    for _ in range(40):
+        made = u * v * v
+        du, dv = (sum(beside(a, "wrap")) - 2 * a.ndim * a for a in (u, v))
+        u, v = u + 0.16 * du - made + 0.029 * (1 - u), v + 0.08 * dv + made - (0.029 + 0.057) * v
+    np.testing.assert_allclose(np.load("end.npy"), np.stack([u, v], -1), atol=1e-5)
+
+
+def test_a_copy_of_the_kernel_runs_the_same(widegrid, plate):
+    widegrid("sim", "heat", "--initial", "plate.npy", "--steps", 9, "-o", "u.npy")
+    np.save("zeros.npy", 0 * plate)
+    np.save("ones.npy", 1 + 0 * plate)
+    maps = ["k=ones.npy", "source=zeros.npy", "fixed=zeros.npy"]
+    found = widegrid.result(KERNELS / "heat.wgsl", "u=plate.npy", *maps, "--steps", 9)
+    np.testing.assert_allclose(found, np.load("u.npy"), atol=1e-6)
+
+
+def test_without_an_output_a_picture_replaces_nothing(widegrid):
+    Path("heat.png").write_text("mine")
+    assert "heat-2.png" in widegrid("sim", "heat", "--shape", "40x60", "--steps", 50).stderr
+    assert Path("heat.png").read_text() == "mine"
+    assert len(np.unique(Image.open("heat-2.png"))) > 50
+
+
+def test_frames_start_with_the_first_state_and_end_with_the_last(widegrid):
+    options = ["sim", "reaction", "--shape", "48x48", "--range", "0,0.5"]
+    assert (
+        widegrid.json(*options, "--steps", 25, "--frames", "a/b", "--every", 10, "-o", "end.png")["frames"]
+        == 4
+    )
+    widegrid(*options, "--steps", 0, "-o", "start.png")
+    frames = [np.array(Image.open(path)) for path in sorted(Path("a/b").iterdir())]
+    assert len(frames) == 4
+    np.testing.assert_array_equal(frames[0], Image.open("start.png"))
+    np.testing.assert_array_equal(frames[3], Image.open("end.png"))
+    assert (frames[2] != frames[3]).any()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["heet"], "did you mean 'heat'"),
+        (["heat", "--shape", "100"], "2 or 3 axes"),
+        (["heat", "--every", 5], "goes with --frames"),
+        (["reaction", "--preset", "corals"], "did you mean 'coral'"),
+        (["reaction", "--diffusion-u", 0.3], "for a stable step"),
+    ],
+)
+def test_mistakes_are_named(widegrid, arguments, message):
+    assert message in widegrid.refusal("sim", *arguments)
