@@ -203,6 +203,7 @@ std::vector<Case> make_cases() {
     add_family(all, "filter", filter_algorithms());
     add_family(all, "distance", distance_algorithms());
     add_family(all, "rearrange", rearrange_algorithms());
+    add_family(all, "view", view_algorithms());
     std::ranges::move(life_cases(), std::back_inserter(all));
     std::ranges::move(particle_cases(), std::back_inserter(all));
     return all;

@@ -70,9 +70,8 @@ Ticks logarithmic_ticks(double low, double high, double wanted) {
             const double number = leading * std::pow(10.0, decade);
             const bool chosen = leading == 1 ? decade % stride == 0 : decades * 2.5 <= wanted;
             if (!chosen || number < low * (1 - slack) || number / (1 + slack) > high) continue;
-            ticks.ticks.push_back({number, decade >= -3 && decade <= 4
-                                               ? fmt::format("{:g}", number)
-                                               : fmt::format("{}e{}", leading, decade)});
+            ticks.ticks.push_back({number, low > 1e-4 && high < 1e6 ? fmt::format("{:g}", number)
+                                                                    : fmt::format("{}e{}", leading, decade)});
         }
     }
     return ticks;

@@ -125,7 +125,7 @@ fn plane_colour(bin: vec2<i32>, within: vec2<f32>, at: vec2<i32>) -> vec3<f32> {
         #else
             var colour = colour_at(level_of(mean_of(tally)));
             #if CONTOURS
-                let ink = 1.0 - smoothstep(0.5, 0.6, dot(colour, vec3(0.25, 0.65, 0.1)));
+                let ink = step(dot(colour, vec3(0.25, 0.65, 0.1)), 0.4);
                 colour = mix(colour, vec3(ink), contour_cover(bin, within));
             #end
             // Even one such cell among many shows.

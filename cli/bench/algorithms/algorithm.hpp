@@ -80,5 +80,6 @@ std::vector<Algorithm> sort_algorithms();
 std::vector<Algorithm> filter_algorithms();
 std::vector<Algorithm> distance_algorithms();
 std::vector<Algorithm> rearrange_algorithms();
+std::vector<Algorithm> view_algorithms();
 
 }  // namespace bench
