@@ -57,6 +57,7 @@ struct Page {
 std::vector<Page> pages_of(const Array& array);
 
 /// A 2-D view of one mip level of a texture on the array's device, with the usage RenderAttachment.
+/// The texture must not be destroyed: wgpu-native tells that only by aborting when work is submitted.
 struct RenderTarget {
     WGPUTextureView view = nullptr;
     /// The view's: RGBA8Unorm or BGRA8Unorm, which get sRGB values; their Srgb forms; or RGBA16Float, which
