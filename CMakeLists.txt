@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(widegrid VERSION 0.1.0 LANGUAGES CXX)
 
 option(WIDEGRID_BUILD_CLI "Build the widegrid command" ${PROJECT_IS_TOP_LEVEL})
+option(WIDEGRID_USE_GLFW "Open windows, if GLFW 3.4 or later is found" ON)
 option(WIDEGRID_BUILD_TESTS "Build the tests" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -40,6 +41,8 @@ widegrid_layer(io USES widegrid_runtime PNG::PNG TIFF::TIFF ZLIB::ZLIB Zip::Zip)
 add_library(widegrid INTERFACE)
 add_library(widegrid::widegrid ALIAS widegrid)
 target_link_libraries(widegrid INTERFACE widegrid_io widegrid_sim widegrid_view)
+
+include(Window)
 
 if(WIDEGRID_BUILD_CLI)
   add_subdirectory(cli)

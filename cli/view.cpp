@@ -1,6 +1,7 @@
 #include "widegrid/view.hpp"
 
 #include "picture_options.hpp"
+#include "widegrid/window.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -9,7 +10,10 @@ void run_view(Invocation& call) {
     Style style = style_of(call, {});
     if (call.has("--columns")) style.columns = call.count("--columns");
     const ViewOptions options = view_options_of(call);
-    if (!call.has("--output")) throw InputError("this build has no window: add -o FILE.png");
+    if (!call.has("--output")) {
+        show({call.input(), style}, {.title = call.text("input"), .view = options});
+        return;
+    }
     call.expect({{1, 1}, Type::vector(Scalar::unorm8, 4)});
     Picture picture{call.input(), style};
     call.drop_georeference();

@@ -10,6 +10,7 @@
 #include "layout/text.hpp"
 #include "picture_options.hpp"
 #include "widegrid/view.hpp"
+#include "widegrid/window.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -17,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uint64_t usual_frames = 100;
+constexpr double usual_window_seconds = 10;
+constexpr double least_window_speed = 60;
 
 std::optional<uint64_t> count_if_given(const Invocation& call, std::string_view key) {
     return call.has(key) ? std::optional(call.count(key)) : std::nullopt;
@@ -91,7 +94,14 @@ void run_simulation(const SimCommand& command, Invocation& call) {
     }
 
     if (call.has("--window")) {
-        throw InputError("no window yet");
+        // A GPU left to itself would be past the interesting part at once.
+        const double speed =
+            std::max(static_cast<double>(setup.steps) / usual_window_seconds, least_window_speed);
+        show(simulation, {.title = command.name,
+                          .view = view,
+                          .restyle = [&](Style& style) { style = style_of(call, style); },
+                          .last_step = wanted,
+                          .steps_per_second = speed});
     } else if (call.has("--frames")) {
         record(call, simulation, wanted.value_or(setup.steps));
     } else {

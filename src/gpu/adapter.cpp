@@ -8,6 +8,7 @@
 #include <cctype>
 #include <cstring>
 
+#include "gpu/instance.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid {
@@ -95,6 +96,17 @@ AdapterInfo describe(WGPUAdapter adapter) {
     return info;
 }
 
+std::string summary(const AdapterInfo& info) {
+    return fmt::format("{} ({}, {}, {})", info.name, to_string(info.kind), info.backend, info.driver);
+}
+
+bool mentions(std::string_view text, std::string_view part) {
+    const auto lower = [](unsigned char c) { return std::tolower(c); };
+    return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+}
+
+}  // namespace
+
 // One instance serves the process: making one loads every driver, which takes tens of milliseconds or more.
 // It is never released, since drivers may already be unloaded when static objects are destroyed.
 WGPUInstance instance() {
@@ -108,17 +120,6 @@ WGPUInstance instance() {
     }();
     return shared;
 }
-
-std::string summary(const AdapterInfo& info) {
-    return fmt::format("{} ({}, {}, {})", info.name, to_string(info.kind), info.backend, info.driver);
-}
-
-bool mentions(std::string_view text, std::string_view part) {
-    const auto lower = [](unsigned char c) { return std::tolower(c); };
-    return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
-}
-
-}  // namespace
 
 std::vector<Adapter> find_adapters() {
     std::vector<WGPUAdapter> raw(wgpuInstanceEnumerateAdapters(instance(), nullptr, nullptr));

@@ -1,0 +1,15 @@
+# The target widegrid::window. Without GLFW it still exists, and its functions throw an error that says so.
+widegrid_layer(window USES widegrid_view)
+add_library(widegrid::window ALIAS widegrid_window)
+
+if(WIDEGRID_USE_GLFW AND UNIX AND NOT APPLE)
+  find_package(glfw3 3.4 QUIET)
+endif()
+if(WIDEGRID_USE_GLFW AND TARGET glfw)
+  target_link_libraries(widegrid_window PRIVATE glfw)
+  set(unused absent)
+else()
+  message(STATUS "widegrid will open no windows: that takes GLFW 3.4, for X11 or Wayland")
+  set(unused glfw)
+endif()
+set_source_files_properties("${PROJECT_SOURCE_DIR}/src/window/screen_${unused}.cpp" PROPERTIES HEADER_FILE_ONLY ON)
