@@ -27,7 +27,7 @@ Setup set_up(Invocation& call) {
     options.fixed = load("--fixed");
     if (!has_files) {
         return {
-            std::make_unique<Heat>(Heat::example(call.device(), shape.value_or(Shape{200, 300}), options)),
+            std::make_unique<Heat>(Heat::example(call.device(), shape.value_or(Shape{220, 260}), options)),
             usual_steps};
     }
     return {std::make_unique<Heat>(initial ? *initial : Array(call.device(), *shape, Scalar::f32), options),
@@ -47,7 +47,7 @@ SimCommand heat_simulation() {
             .summary = "Heat conduction in 2-D or 3-D",
             .examples = {"sim heat --window",
                          "sim heat --initial plate.npy --fixed rim.png --steps 5000 -o warm.npy"},
-            .notes = "Without files, a heater warms a plate with baffles.",
+            .notes = "Without files, heat is made among the baffles of a plate.",
             .options = {option("--initial", "FILE", "The temperature to start from; else zeros"),
                         option("--conductivity", "FILE", "Of each cell; else 1"),
                         option("--source", "FILE", "The warming of each cell in a unit of time"),

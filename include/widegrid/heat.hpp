@@ -24,14 +24,14 @@ public:
     /// Starts from a copy of `temperature`. Throws InputError for a step that would be unstable.
     explicit Heat(const Array& temperature, const HeatOptions& options = {});
 
-    /// A plate or block with a heater, cold edges and obstacles that conduct badly.
+    /// A plate or block with cold edges, in which heat is made among baffles that conduct badly.
     static Heat example(const Device& device, const Shape& shape, const HeatOptions& options = {});
 
     [[nodiscard]] double dt() const { return dt_; }
     [[nodiscard]] uint64_t size() const override { return u_.size(); }
     /// The temperature, as f32.
     [[nodiscard]] Array result() const override { return u_; }
-    [[nodiscard]] Picture picture() const override { return {u_, {}}; }
+    [[nodiscard]] Picture picture() const override { return {u_, {.colormap = "ember"}}; }
 
 private:
     void advance(const RunOptions& options) override;

@@ -14,12 +14,12 @@ namespace {
 
 constexpr std::array<ReactionPreset, 7> presets{{
     {"coral", 0.0545, 0.062},
-    {"mitosis", 0.0367, 0.0649},
+    {"mitosis", 0.034, 0.0635},
     {"spots", 0.03, 0.062},
     {"maze", 0.029, 0.057},
     {"holes", 0.039, 0.058},
     {"worms", 0.058, 0.065},
-    {"waves", 0.014, 0.045},
+    {"waves", 0.018, 0.051},
 }};
 
 const Shape& checked(const Shape& shape, const ReactionOptions& options) {

@@ -21,7 +21,7 @@ fn scatter(u: out<f32>, v: out<f32>, seed: u32 = 0, @const rank: i32 = 2) {
         let offset = f32(index()[axis] % 48u) - centre;
         squared += offset * offset;
     }
-    let drop = squared < 49.0 && (middle || luck % 3u == 0u);
+    let drop = squared < 25.0 && (middle || luck % 3u == 0u);
     let noise = f32(mixed(luck ^ index64().x) >> 8u) / 16777216.0;
     u = select(1.0, 0.5, drop);
     v = select(0.0, 0.2 + 0.1 * noise, drop);
