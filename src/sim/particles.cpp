@@ -21,6 +21,7 @@ namespace {
 constexpr uint64_t longest_side = uint64_t{1} << 24;
 // Keeps the products of times and speeds within f32.
 constexpr double largest_number = 1e15;
+constexpr double particles_per_tile = 256;  // As in particles_seed.wgsl.
 
 Type velocity_type() {
     return Type::vector(Scalar::f32, 2);
@@ -90,8 +91,11 @@ Particles::Particles(const Device& device, const ParticleOptions& options)
         eddies_.emplace(device, wgsl::particles_eddies, "particles_eddies.wgsl")({{"field", field_}});
     const std::array seed{static_cast<uint32_t>(options.seed), static_cast<uint32_t>(options.seed >> 32U)};
     const uint32_t stripes = options.stripes.value_or(inertia_ == 0 ? 12 : 0);
+    const auto tiles =
+        static_cast<uint32_t>(std::sqrt(static_cast<double>(particles_.size()) / particles_per_tile));
     const Kernel scatter(device, wgsl::particles_seed, "particles_seed.wgsl");
-    scatter({{"p", particles_}, {"field", field_}, {"seed", seed}, {"stripes", stripes}}, with_edges({}));
+    scatter({{"p", particles_}, {"field", field_}, {"seed", seed}, {"tiles", tiles}, {"stripes", stripes}},
+            with_edges({}));
 }
 
 RunOptions Particles::with_edges(RunOptions options) const {

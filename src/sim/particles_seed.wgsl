@@ -23,13 +23,20 @@ fn fractions(seed: vec2<u32>) -> vec2<f32> {
     return vec2f(bits >> vec2(8u)) / 16777216.0;
 }
 
+// Each of tiles x tiles parts of the field gets a run of 256 particles, and any others go anywhere. Neighbours
+// in memory then sample neighbouring cells, which is faster for as long as the flow leaves them together.
+//
 // With `stripes`, the rows are cut into that many bands, and only the middle quarter of each is filled.
 @kernel
 fn scatter(p: out<Particle>, @boundary(wrap) field: table<vec2<f32>>, seed: vec2<u32> = vec2(0u),
-           stripes: u32 = 0) {
+           tiles: u32 = 0, stripes: u32 = 0) {
     var at = fractions(seed);
+    let run = (index64().y << 24u) | (index64().x >> 8u);
+    if (run < tiles * tiles) {
+        at = (vec2f(vec2(run / tiles, run % tiles)) + at) / f32(tiles);
+    }
     if (stripes > 0u) {
-        let band = at.x * f32(stripes);
+        let band = min(at.x, 0.9999999) * f32(stripes);
         at.x = (floor(band) + 0.375 + 0.25 * fract(band)) / f32(stripes);
     }
     let position = at * vec2f(field.shape()) - 0.5;

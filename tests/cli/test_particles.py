@@ -69,7 +69,7 @@ def test_the_eddies_gather_particles_into_filaments(widegrid):
 def test_the_kernels_run_by_themselves(widegrid):
     expected = particles(widegrid, "--field", "field.npy", "--dt", 2, "--steps", 7, "--density", "d.npy")
     np.save("zeros.npy", np.zeros((31, 47), np.uint32))
-    seed = (KERNELS / "particles_seed.wgsl", "--shape", 2003, "stripes=12")
+    seed = (KERNELS / "particles_seed.wgsl", "--shape", 2003, "tiles=2", "stripes=12")
     widegrid("run", *seed, "field=field.npy", "-o", "p=start.npy")
     carry = (KERNELS / "particles.wgsl", "p=start.npy", "dt=2", "--steps", 7)
     widegrid("run", *carry, "field=field.npy", "-o", "p=moved.npy")
