@@ -132,7 +132,7 @@ Array Particles::density() const {
 Picture Particles::picture() const {
     // A fixed range keeps frames comparable, and a few crowded cells from darkening the rest.
     const double mean = static_cast<double>(size()) / static_cast<double>(density_.size());
-    return {density(), {.colormap = "inferno", .range = {{0, std::max(6 * mean, 1.0)}}}};
+    return {density(), {.colormap = "ember", .range = {{0, std::max(6 * mean, 1.0)}}}};
 }
 
 }  // namespace widegrid
