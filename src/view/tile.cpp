@@ -12,6 +12,8 @@ namespace widegrid::view {
 namespace {
 
 constexpr int64_t tally_bytes = 16;
+// In one dispatch. More, under a single pixel, would keep one workgroup busy for too long.
+constexpr int64_t most_team_cells = int64_t{1} << 24;
 
 // The first bin that overlaps some cells, and how many do.
 std::pair<int64_t, int64_t> overlap(const Bins& bins, int64_t low, int64_t high) {
@@ -76,8 +78,7 @@ ops::Block Tile::average(const Subject& subject, const Pieces& pieces, const Sca
     const int64_t edges = pixels.size()[x_axis] + pixels.size()[y_axis];
     const int64_t high = widest_of(rows);
     const int64_t wide = widest_of(columns);
-    pieces.for_each(cells(), [&](const Piece& piece) {
-        const Region part = intersect(piece.cells, cells());
+    const auto add = [&](const Piece& piece, const Region& part) {
         const Region within = part.shifted(Extent{} - piece.cells.low);
         const auto [left, across] = overlap(columns, part.low[x_axis], part.high[x_axis]);
         const auto [top, down] = overlap(rows, part.low[y_axis], part.high[y_axis]);
@@ -94,6 +95,11 @@ ops::Block Tile::average(const Subject& subject, const Pieces& pieces, const Sca
                     piece.words});
         shader.run(context, ceil_div(across * down * team.size(), lanes), job,
                    {table.window, bins.window, piece.window}, work_of(subject, part));
+    };
+    const Extent block =
+        high * wide > most_team_cells ? contiguous_block(cells().size(), most_team_cells) : cells().size();
+    for_each_block(cells(), block, [&](const Region& wanted) {
+        pieces.for_each(wanted, [&](const Piece& piece) { add(piece, intersect(piece.cells, wanted)); });
     });
     return bins;
 }

@@ -48,6 +48,14 @@ TEST(Marks, ShowEvenOneCellAmongMany) {
     }
 }
 
+TEST(Render, AveragesMillionsOfCellsIntoOnePixel) {
+    Array array(shared_device(), {4200, 4200}, Scalar::u8);
+    array.write({{3150, 0}, {1050, 4200}}, std::vector<uint8_t>(size_t{1050} * 4200, 200));
+    Style style = plain_grey();
+    style.range = {0, 100};
+    EXPECT_EQ(Pixels(render({array, style}, {1, 1})).at(0, 0), grey(0.5));
+}
+
 TEST(Contours, LieOnMultiplesOfTheSpacing) {
     Style style = plain_grey();
     style.range = {-1000, 50};
