@@ -11,10 +11,11 @@ namespace {
 
 Array waves(const Device& device, const Shape& shape) {
     std::vector<float> cells(cell_count(shape));
-    for (size_t i = 0; i < cells.size(); ++i) {
-        const size_t row = i / shape.back();
-        cells[i] =
-            std::sin(static_cast<float>(i % shape.back()) / 23) * std::cos(static_cast<float>(row) / 31);
+    const size_t columns = shape.back();
+    for (size_t x = 0; x < columns; ++x) cells[x] = std::sin(static_cast<float>(x) / 23);
+    for (size_t y = 1; y < cells.size() / columns; ++y) {
+        const float height = std::cos(static_cast<float>(y) / 31);
+        for (size_t x = 0; x < columns; ++x) cells[(y * columns) + x] = cells[x] * height;
     }
     cells[cells.size() / 3] = NAN;
     return Array::from(device, shape, cells);
