@@ -86,7 +86,7 @@ void Surface::configure(uint32_t width, uint32_t height) {
 
 bool Surface::present(uint32_t width, uint32_t height, const std::function<void(const Target&)>& draw) {
     if (width != configured_.width || height != configured_.height) configure(width, height);
-    WGPUSurfaceTexture image{};
+    WGPUSurfaceTexture image{.status = WGPUSurfaceGetCurrentTextureStatus_Error};
     device_.checked([&] { wgpuSurfaceGetCurrentTexture(surface_.get(), &image); });
     Handle<WGPUTexture> texture(image.texture);
     if (!texture) {

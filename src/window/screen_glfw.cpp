@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "window/screen.hpp"
@@ -20,18 +21,38 @@ extern "C" {
 namespace widegrid::window {
 namespace {
 
-[[noreturn]] void refuse(std::string_view cause) {
+std::string with_detail(std::string_view cause) {
     const char* detail = nullptr;
     glfwGetError(&detail);
-    throw DeviceError(fmt::format("cannot open a window: {} ({}). Save the picture as a PNG instead", cause,
-                                  detail != nullptr ? detail : "GLFW gives no reason"));
+    return detail != nullptr ? fmt::format("{} ({})", cause, detail) : std::string(cause);
+}
+
+[[noreturn]] void refuse(std::string_view cause) {
+    throw DeviceError(fmt::format("cannot open a window: {}. Save the picture as a PNG instead", cause));
+}
+
+/// Starts GLFW, or says why it cannot.
+std::optional<std::string> start(int platform, std::string_view name) {
+    glfwInitHint(GLFW_PLATFORM, platform);
+    // So that the check of Vulkan's extensions is for the kind of surface that will be made.
+    glfwInitHint(GLFW_X11_XCB_VULKAN_SURFACE, GLFW_FALSE);
+    if (glfwInit() == GLFW_FALSE) return with_detail(fmt::format("there is no {} display", name));
+    if (uint32_t count = 0; glfwGetRequiredInstanceExtensions(&count) != nullptr) return {};
+    std::string failure = with_detail(fmt::format("no Vulkan driver can draw on {}", name));
+    glfwTerminate();
+    return failure;
 }
 
 struct Library {
+    // Wayland desktops serve X11 too, for the drivers that have only that.
     Library() {
-        // So that the check of Vulkan's extensions is for the kind of surface that will be made.
-        glfwInitHint(GLFW_X11_XCB_VULKAN_SURFACE, GLFW_FALSE);
-        if (glfwInit() == GLFW_FALSE) refuse("there is no display");
+        std::string earlier;
+        if (std::getenv("WAYLAND_DISPLAY") != nullptr) {
+            const auto failure = start(GLFW_PLATFORM_WAYLAND, "Wayland");
+            if (!failure) return;
+            earlier = *failure + ", and ";
+        }
+        if (const auto failure = start(GLFW_PLATFORM_X11, "X11")) refuse(earlier + *failure);
     }
     Library(const Library&) = delete;
     Library& operator=(const Library&) = delete;
@@ -87,9 +108,6 @@ Size within_desktop(Size size) {
 class GlfwScreen final : public Screen {
 public:
     GlfwScreen(const std::string& title, Size wanted, uint32_t longest_side) {
-        uint32_t extensions = 0;
-        if (glfwGetRequiredInstanceExtensions(&extensions) == nullptr)
-            refuse("no Vulkan driver can draw on this kind of display");
         glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
         glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
         glfwWindowHintString(GLFW_X11_CLASS_NAME, "widegrid");
@@ -98,7 +116,7 @@ public:
         const Size first = within_desktop(wanted);
         window_ = glfwCreateWindow(static_cast<int>(first.width), static_cast<int>(first.height),
                                    title.c_str(), nullptr, nullptr);
-        if (window_ == nullptr) refuse("the display refused it");
+        if (window_ == nullptr) refuse(with_detail("the display refused it"));
         const auto most = static_cast<int>(longest_side);
         glfwSetWindowSizeLimits(window_, GLFW_DONT_CARE, GLFW_DONT_CARE, most, most);
         listen();

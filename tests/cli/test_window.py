@@ -215,6 +215,12 @@ def test_a_simulation_stops_at_its_last_step(widegrid, window):
     shown.sleeps()
 
 
+def test_x11_serves_where_wayland_does_not(widegrid, window, monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "absent")
+    view = ("view", "ramp.npy", *BARE)
+    window(*view).shows(picture(widegrid, *view))
+
+
 def test_a_mistake_in_the_style_is_refused(widegrid, window):
     assert "range" in widegrid.refusal("view", "ramp.npy", "--range", "2,1")
 
