@@ -7,13 +7,12 @@
 #include <tuple>
 
 #include "codegen/leaf.hpp"
+#include "codegen/locate.hpp"
 #include "codegen/phase.hpp"
 #include "codegen/roaming.hpp"
 
 namespace widegrid::codegen {
 namespace {
-
-constexpr std::array<const char*, 3> axis_names{"z", "y", "x"};
 
 // From this reach across rows, the edges of every axis get code of their own.
 constexpr int64_t long_reach = 4;
@@ -35,10 +34,11 @@ public:
                                  std::max(reach_[0], reach_[1]) >= long_reach
                              ? 0
                              : x_axis),
-          branches_(first_checked_ == 0 || (reach_[x_axis] > 0 && width_ > 1)) {}
+          branches_(first_checked_ == 0 || (reach_[x_axis] > 0 && width_ > 1)),
+          maps_sides_(first_checked_ == x_axis && reach_[x_axis] == 1 && mostly_streams(job, pass.phases)) {}
 
     void emit() {
-        locate();
+        emit_location(job_, pass_, outline_, out_);
         if (job_.accumulates(pass_.phases)) {
             out_.line("wg_replica = (group.x + group.y * 97u + group.z * 389u) * {}u + lane;",
                       outline_.invocations);
@@ -64,32 +64,13 @@ private:
     using Slot = std::tuple<uint32_t, uint32_t, int32_t, int32_t>;
     using State = std::map<Slot, std::string>;
 
-    void locate() {
-        out_.line("let turned = select(group, groups - 1u - group, wg_frame.backward != 0u);");
-        if (outline_.axes == 1) {
-            std::string id =
-                fmt::format("(turned.x + turned.y * groups.x) * {}u + lane", outline_.invocations);
-            const auto folded = [](const Grid& grid) { return grid.form.medium == Medium::folded; };
-            if (outline_.writes_texture() && std::ranges::any_of(job_.grids, folded)) {
-                id = fmt::format("wg_pair_rows({}, u32(wg_frame.high[2] - wg_frame.low[2]) / {}u, {}u)", id,
-                                 width_, texture_row_lanes);
-            }
-            out_.line("let x = wg_frame.low[2] + i32({}) * {};", id, width_);
-            out_.line("if (x >= wg_frame.high[2]) {{ return; }}");
-            return;
-        }
-        out_.line("let bits = wg_frame.lane_bits;");
-        out_.line(
-            "let lanes = (vec3(lane) >> vec3(bits[1] + bits[2], bits[2], 0u)) & ((vec3(1u) << bits) - 1u);");
-        out_.line("let at = wg_frame.low + vec3<i32>((turned.zyx << bits) + lanes) * vec3({});",
-                  fmt::join(outline_.tile, ", "));
-        out_.line("if (any(at >= wg_frame.high)) {{ return; }}");
-        for (size_t axis = 3 - outline_.axes; axis < 3; ++axis)
-            out_.line("let {} = at[{}];", axis_names[axis], axis);
-    }
-
-    // Whether all that the block reads is inside the array and the page, along the checked axes.
+    // Whether all that the block reads is inside the array and the page, along the checked axes. If its sides
+    // are mapped, its own cells are enough.
     [[nodiscard]] std::string is_clear() const {
+        if (maps_sides_) {
+            return fmt::format("x >= wg_frame.first[2] && min(x + {}, wg_frame.high[2]) <= wg_frame.end[2]",
+                               width_);
+        }
         std::vector<std::string> tests;
         for (size_t axis = first_checked_; axis < 3; ++axis) {
             if (reach_[axis] == 0) continue;
@@ -137,16 +118,49 @@ private:
         return out_.let(axis_names[axis], fmt::format("wg_in_page({}, {})", sent, axis));
     }
 
+    // The column just before the block, or just after its last cell in the array.
+    std::string side(int32_t direction) {
+        return out_.let("side",
+                        direction < 0 ? "x - 1" : fmt::format("min(x + {}, wg_frame.end[2])", width_));
+    }
+
+    std::string mapped_side(int32_t direction, Mode mode) {
+        const std::string plain = side(direction);
+        const std::string sent = mode == Mode::wrap ? fmt::format("wg_wrap({}, 2)", plain)
+                                                    : past_edge(mode, x_axis, plain, plain, false);
+        return out_.let("x", fmt::format("wg_in_page({}, 2)", sent));
+    }
+
     // `clear` says that is_clear() holds.
     std::string load(const lang::Tap& tap, int32_t row, int32_t column, bool clear) {
+        const int32_t reached = column + tap.offset[2];
+        if (!clear || !maps_sides_ || (tap.offset[2] <= 0 && reached >= 0))
+            return fetch(tap, row, column, clear, false);
+        std::string beside = fetch(tap, row, column, clear, true);
+        if (reached < 0 || reached == width_) return beside;
+        const std::string ends =
+            out_.let("ends", fmt::format("{} == wg_frame.end[2]", coordinate(x_axis, reached)));
+        return out_.let(
+            job_.uses[tap.parameter].name,
+            fmt::format("select({}, {}, {})", fetch(tap, row, column, clear, false), beside, ends));
+    }
+
+    std::string fetch(const lang::Tap& tap, int32_t row, int32_t column, bool clear, bool at_side) {
         const Use& use = job_.uses[tap.parameter];
         const lang::Offset cell = cell_at(row, column);
-        const bool in_group = clear || (tap.offset[2] == 0 && width_ > 1);
+        const bool in_group = !at_side && (clear || (tap.offset[2] == 0 && width_ > 1));
         Place place;
         std::vector<std::string> inside;
         for (size_t axis = 0; axis < 3; ++axis) {
             if (axis == x_axis && in_group) {
                 place[axis] = "x";
+                continue;
+            }
+            if (axis == x_axis && at_side) {
+                place[axis] = mapped_side(tap.offset[axis], use.modes[axis]);
+                if (use.modes[axis] == Mode::constant)
+                    inside.push_back(
+                        out_.let("inside", fmt::format("wg_inside({}, 2)", side(tap.offset[axis]))));
                 continue;
             }
             place[axis] = mapped(axis, cell[axis], tap.offset[axis], use.modes[axis], clear);
@@ -174,6 +188,7 @@ private:
     void load_everything(bool clear) {
         for (const lang::Tap& tap : job_.loads(pass_.phases)) {
             const Use& use = job_.uses[tap.parameter];
+            if (clear && maps_sides_ && tap.offset[2] != 0) mapped_side(tap.offset[2], use.modes[2]);
             for_each_cell([&](int32_t row, int32_t column) {
                 const lang::Offset cell = cell_at(row, column);
                 for (size_t axis = 0; axis < (clear || tap.offset[2] == 0 ? 2 : 3); ++axis)
@@ -300,6 +315,9 @@ private:
     std::array<bool, 3> periodic_;
     size_t first_checked_;
     bool branches_;  // Whether blocks near an edge have code of their own.
+    // Whether the columns on both sides of every block go through the boundary. That costs a little, but a
+    // subgroup that holds the end of a row does not wait for memory twice.
+    bool maps_sides_;
 };
 
 }  // namespace

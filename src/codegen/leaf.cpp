@@ -24,6 +24,7 @@ std::string encode(Scalar scalar, const std::string& value, uint32_t part) {
 
 std::string as_stored(Scalar scalar, const std::string& value) {
     if (size_of(scalar) >= 4 || scalar == Scalar::boolean) return value;
+    if (scalar == Scalar::f16) return fmt::format("wg_round_f16({})", value);
     return decode(scalar, [&](uint32_t) { return encode(scalar, value); });
 }
 

@@ -50,6 +50,18 @@ fn wg_pair_rows(id: u32, count: u32, run: u32) -> u32 {
     return select(id, paired, id - within + 2u * wg_fold_width <= count);
 }
 
+// Gives a slice's blocks of `width` cells to its invocations in the order of memory, so that none idles at the end
+// of a row. Whole rows take their padding along, since memory is slow to store part of a line.
+fn wg_block_in_order(group: vec3<u32>, groups_across: u32, lanes: vec3<u32>, width: u32) -> vec3<u32> {
+    let bits = wg_frame.lane_bits;
+    let number = ((((group.y * groups_across + group.x) << bits[1]) + lanes[1]) << bits[2]) + lanes[2];
+    let whole = wg_frame.low[2] == 0 && wg_frame.first[2] == 0 && wg_frame.high[2] == wg_frame.end[2] &&
+                wg_frame.high[2] == wg_frame.stored[2];
+    let in_row = select(u32(wg_frame.high[2] - wg_frame.low[2] - 1) / width + 1u,
+                        min(wg_frame.pitch / width, groups_across << bits[2]), whole);
+    return vec3((group.z << bits[0]) + lanes[0], number / in_row, number % in_row);
+}
+
 // In [0, n). Vulkan leaves the remainder of a negative number undefined.
 fn wg_modulo(a: i32, n: i32) -> i32 {
     if (a >= 0) {
@@ -206,13 +218,26 @@ fn wg_decode_f16(bits: u32) -> f32 {
 }
 
 // By bits, since pack2x16float may round either way. Infinities and NaNs stay; finite values saturate.
+// An f32 sum with 2^13 times the leading power of two rounds off the right bits, for subnormals too.
 fn wg_encode_f16(value: f32) -> u32 {
     let bits = bitcast<u32>(value);
     let size = bits & 0x7fffffffu;
-    let normal = min((size - 0x38000000u + 0xfffu + ((size >> 13u) & 1u)) >> 13u, 0x7bffu);
-    // Adding a half leaves units of 2^-24 in the last bits.
-    let subnormal = bitcast<u32>(abs(value) + 0.5) - 0x3f000000u;
-    let finite = select(normal, subnormal, size < 0x38800000u);
-    let special = select(0x7c00u, 0x7e00u, size > 0x7f800000u);
-    return ((bits >> 16u) & 0x8000u) | select(finite, special, size >= 0x7f800000u);
+    let limited = min(size, 0x477fe000u);
+    // The addend's low bits hold the f16's exponent, so that those of the sum are the whole result.
+    let addend = max(limited >> 23u, 113u) * 0x00800400u + (0x06800000u - (113u << 10u));
+    let finite = bitcast<u32>(bitcast<f32>(limited) + bitcast<f32>(addend));
+    let special = min(size, 0x7f800001u) * 0x200u + 0x7c00u;
+    return ((bits >> 16u) & 0x8000u) | (select(finite, special, size >= 0x7f800000u) & 0x7fffu);
+}
+
+// Encodes and decodes, in half the instructions.
+fn wg_round_f16(value: f32) -> f32 {
+    let bits = bitcast<u32>(value);
+    let size = bits & 0x7fffffffu;
+    let limited = min(size, 0x477fe000u);
+    let power = bitcast<f32>(max(limited, 0x38800000u) & 0x7f800000u);
+    // The mask clears only zeros. It keeps compilers from cancelling the addend.
+    let sum = bitcast<u32>(power * 8192.0 + bitcast<f32>(limited)) & 0xff800fffu;
+    let finite = bitcast<u32>(bitcast<f32>(sum) - power * 8192.0) | (bits & 0x80000000u);
+    return bitcast<f32>(select(finite, bits, size >= 0x7f800000u));
 }

@@ -1,6 +1,7 @@
 #include "support/random_model.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace widegrid::test {
@@ -41,8 +42,9 @@ public:
 
         const uint32_t grids = random_.pick(profile_.grids);
         for (uint32_t array = 0; array < grids; ++array) {
-            add_operand(random_type(random_, profile_.scalars, random_.percent(profile_.composite_percent)),
-                        array);
+            const Type type =
+                random_type(random_, profile_.scalars, random_.percent(profile_.composite_percent));
+            add_operand(profile_.streams ? Type::array(type, 16) : type, array);
         }
         if (profile_.alias) add_operand(model_.operands.front().type, 0);
         const uint32_t phases = random_.pick(profile_.phases);
@@ -91,9 +93,13 @@ private:
     Term cell_term(const std::vector<Term>& sources) {
         Term term = random_.pick(sources);
         term.weight = random_.word() | 1;
-        if (!stencil_ || random_.percent(10)) return term;
+        if (!stencil_ || (!profile_.streams && random_.percent(10))) return term;
         for (const auto& [low, high] : reach_) {
             term.offset.push_back(random_.pick({low, high, 0, random_.between(low, high)}));
+        }
+        if (profile_.streams) {
+            const auto& first = first_offsets_.try_emplace({term.grid, term.leaf}, term.offset).first->second;
+            std::copy(first.begin(), first.end() - 1, term.offset.begin());
         }
         term.shifted = random_.percent(15);
         return term;
@@ -144,7 +150,7 @@ private:
             const bool composite = leaves.size() > 1;
             for (uint32_t leaf = 0; leaf < leaves.size(); ++leaf) {
                 // A leaf that is left alone must keep its value, or be zero in an `out`.
-                if (composite && random_.percent(15)) continue;
+                if (composite && !profile_.streams && random_.percent(15)) continue;
                 Store store{grid, leaf, terms(drawn.access, leaves[leaf].scalar, composite)};
                 if (!store.terms.empty()) drawn.stores.push_back(std::move(store));
             }
@@ -159,6 +165,7 @@ private:
     bool stencil_;
     bool coordinates_;
     std::vector<std::pair<int32_t, int32_t>> reach_;  // The least and the greatest offset along each axis.
+    std::map<std::pair<uint32_t, uint32_t>, std::vector<int32_t>> first_offsets_;  // By grid and leaf.
     Model model_;
 };
 

@@ -25,6 +25,8 @@ struct Profile {
     uint32_t terms = 4;                ///< Cells read for each stored scalar.
     uint32_t coordinate_percent = 30;  ///< Calls that use index(), shape(), index64() or iteration().
     bool alias = false;                ///< Whether the first array is also passed as one more `in`.
+    /// Whether cells are long arrays, with each leaf read from one row only, as in a lattice method.
+    bool streams = false;
 };
 
 /// One mode or one for each axis, and a fill.
