@@ -206,6 +206,7 @@ std::vector<Case> make_cases() {
     add_family(all, "view", view_algorithms());
     std::ranges::move(life_cases(), std::back_inserter(all));
     std::ranges::move(particle_cases(), std::back_inserter(all));
+    std::ranges::move(fluid_cases(), std::back_inserter(all));
     return all;
 }
 

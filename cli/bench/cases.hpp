@@ -56,6 +56,7 @@ struct Case {
 
 std::vector<Case> life_cases();
 std::vector<Case> particle_cases();
+std::vector<Case> fluid_cases();
 
 std::span<const Case> cases();
 

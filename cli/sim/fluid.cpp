@@ -70,7 +70,6 @@ Setup set_up(Invocation& call) {
         options.obstacles = cylinder_obstacle(call.device(), shape);
     }
     auto fluid = std::make_unique<Fluid>(call.device(), shape, options);
-    if (call.has("--output")) call.expect({shape, Type::array(Scalar::f32, shape.size())});
     call.note(fmt::format(
         "Reynolds number {:g} over {:g} cells; speed {:.3g} and viscosity {:.3g} in lattice units",
         options.reynolds, fluid->length(), fluid->speed(), fluid->viscosity()));

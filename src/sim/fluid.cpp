@@ -33,10 +33,10 @@ Array visible(const Array& array, Flow flow) {
     return flow == Flow::cavity ? slice(array, sim::visible_cells(array.shape().size(), flow)) : array;
 }
 
-// Past a solid edge any value will do, and a constant is the cheapest.
+// Past a solid edge any value will do. The cheapest is a wrap across rows, and a constant along them.
 Boundary boundary_of(size_t rank, Flow flow) {
-    std::vector<Mode> modes(rank, flow == Flow::cavity ? Mode::constant : Mode::wrap);
-    if (flow == Flow::tunnel) modes.back() = Mode::constant;
+    std::vector<Mode> modes(rank, Mode::wrap);
+    if (flow != Flow::periodic) modes.back() = Mode::constant;
     return Boundary(modes);
 }
 

@@ -8,12 +8,21 @@ fn beside(velocity: in<array<f32, RANK>>, row: i32, column: i32, axis: i32) -> f
     return velocity[0, row, column][axis + 1];
 }
 
+fn next_kind(kind: in<u8>) -> u32 {
+    if (RANK == 2) {
+        return kind[0, 1];
+    }
+    return kind[0, 0, 1];
+}
+
 @kernel
 fn paint(@boundary(nearest) velocity: in<array<f32, RANK>>, kind: in<u8>, shown: out<f32>,
          @const vorticity: bool, length: f32) {
     if (vorticity) {
-        shown = 0.5 * length * (beside(velocity, 1, 0, 1) - beside(velocity, -1, 0, 1) -
-                                beside(velocity, 0, 1, 0) + beside(velocity, 0, -1, 0));
+        shown = beside(velocity, 1, 0, 1) - beside(velocity, -1, 0, 1);
+        // The jump to an outflow's undisturbed stream is no part of the flow.
+        if (next_kind(kind) != OPEN) { shown -= beside(velocity, 0, 1, 0) - beside(velocity, 0, -1, 0); }
+        shown *= 0.5 * length;
     } else {
         for (var axis = 0; axis < RANK; axis++) {
             shown += (velocity)[axis] * (velocity)[axis];

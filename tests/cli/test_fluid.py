@@ -73,6 +73,17 @@ def test_a_volume_has_three_components(widegrid):
     np.testing.assert_allclose(u[::-1] * [-1, 1, 1], u, atol=1e-5)
 
 
+@pytest.mark.parametrize("shape", ["24x48", "3x24x48"])
+def test_pictures(widegrid, shape):
+    widegrid(
+        "sim", "fluid", "--shape", shape, "--reynolds", 30, "--steps", 100, "--no-colorbar", "-o", "wake.png"
+    )
+    widegrid("convert", "wake.png", "-o", "wake.npy")
+    warmth = np.load("wake.npy").astype(int)[..., :3] @ [1, 0, -1]
+    above, below = np.array_split(warmth, 2)
+    assert above.mean() < 0 < below.mean()  # The stream turns clockwise over the cylinder.
+
+
 def test_a_run_that_diverges_says_what_to_change(widegrid):
     message = widegrid.refusal(
         "sim", "fluid", "--shape", "32x64", "--reynolds", 700, "--steps", 10**9, "-o", "u.npy"
