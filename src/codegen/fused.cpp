@@ -123,7 +123,13 @@ void outline_fused(const Job& job, const Pass& pass, const Limits& limits, Outli
     outline.invocations = wave.lanes[1] * wave.lanes[2];
     outline.workgroup_bytes = uint64_t{2} * wave.slots * outline.invocations * 4;
     for (const auto& [channel, ages] : wave.channels) outline.registers += ages.oldest - ages.youngest;
-    for (const Stage& stage : wave.stages) outline.fetches += static_cast<uint32_t>(stage.fetches.size());
+    for (const Stage& stage : wave.stages) {
+        outline.fetches += static_cast<uint32_t>(stage.fetches.size());
+        for (const SharedRows& rows : wave.shared[stage.phase]) {
+            outline.registers += (rows.last - rows.first) * rows.helper->leaves * wave.cells.size();
+            if (stage.step == 0) outline.spared += (rows.helper->rows.size() - 1) * rows.helper->operations;
+        }
+    }
 }
 
 void emit_fused(const Job& job, const Pass& pass, const Limits& limits, const Outline& outline,

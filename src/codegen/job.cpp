@@ -133,6 +133,16 @@ uint32_t Job::log_entry_words() const {
     return 2 + words;
 }
 
+// Past an edge, one result stands in for another, which takes one boundary for all that a helper reads.
+bool Job::shares_rows(const lang::Phase& phase) const {
+    const auto mode_of = [&](uint32_t tap) { return uses[phase.taps[tap].parameter].modes[3 - rank]; };
+    const auto has_one_mode = [&](const lang::RowHelper& helper) {
+        return std::ranges::count(helper.taps, mode_of(helper.taps.front()), mode_of) ==
+               std::ssize(helper.taps);
+    };
+    return !phase.row_helpers.empty() && std::ranges::all_of(phase.row_helpers, has_one_mode);
+}
+
 bool Job::needs_real_cells(Phases range) const {
     return any(range, &lang::Phase::unbounded) || accumulates(range) || logs(range);
 }

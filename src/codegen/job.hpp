@@ -101,6 +101,8 @@ struct Job {
     [[nodiscard]] bool logs(Phases range) const;
     /// A page, a cell, and the words of the largest such cell.
     [[nodiscard]] uint32_t log_entry_words() const;
+    /// Whether a fused pass computes the phase's row helpers once for each row.
+    [[nodiscard]] bool shares_rows(const lang::Phase& phase) const;
     /// Whether the phases must run on real cells alone, never on padding or on the overlap of tiles.
     [[nodiscard]] bool needs_real_cells(Phases range) const;
     /// Whether some array is both changed and reached at any position. Then each phase is a pass of its own.

@@ -37,7 +37,17 @@ void declare_taps(const Job& job, const lang::Phase& phase, size_t first, Writer
     }
 }
 
-void declare_cell(const Job& job, const lang::Phase& phase, Writer& out) {
+void declare_rows(const lang::Phase& phase, Writer& out) {
+    out.open("struct wg_Rows_" + phase.name);
+    for (size_t i = 0; i < phase.row_helpers.size(); ++i) {
+        const lang::RowHelper& helper = phase.row_helpers[i];
+        out.line("helper{}: array<{}, {}>, // {}", i, helper.type, helper.rows.size(), helper.function);
+    }
+    out.close();
+}
+
+void declare_cell(const Job& job, const lang::Phase& phase, bool shares_rows, Writer& out) {
+    if (shares_rows) declare_rows(phase, out);
     const size_t parts = is_split(phase) ? ceil_div(phase.taps.size(), taps_per_struct) : 0;
     for (size_t part = 0; part < parts; ++part) {
         out.open(fmt::format("struct wg_Taps{}_{}", part, phase.name));
@@ -47,6 +57,7 @@ void declare_cell(const Job& job, const lang::Phase& phase, Writer& out) {
     out.open("struct wg_Cell_" + phase.name);
     for (size_t part = 0; part < parts; ++part) out.line("taps{0}: wg_Taps{0}_{1},", part, phase.name);
     if (parts == 0) declare_taps(job, phase, 0, out);
+    if (shares_rows) out.line("rows: wg_Rows_{},", phase.name);
     if (phase.roams) out.line("place: wg_Place,");
     if (phase.uses_index) out.line("index: {},", index_type(job));
     if (phase.uses_index64) out.line("index64: vec2<u32>,");
@@ -137,6 +148,14 @@ std::string index64_of(const Job& job, const Call& call) {
     return index;
 }
 
+std::string rows_of(const lang::Phase& phase, const Call& call) {
+    std::vector<std::string> arrays;
+    for (const std::vector<std::string>& results : call.rows) {
+        if (!results.empty()) arrays.push_back(fmt::format("array({})", fmt::join(results, ", ")));
+    }
+    return fmt::format("wg_Rows_{}({})", phase.name, fmt::join(arrays, ", "));
+}
+
 std::string cell_of(const Job& job, const Call& call, Writer& out) {
     const lang::Phase& phase = job.program->phases[call.phase];
     std::vector<std::string> members;
@@ -147,6 +166,7 @@ std::string cell_of(const Job& job, const Call& call, Writer& out) {
         members.push_back(
             fmt::format("wg_Taps{}_{}({})", first / taps_per_struct, phase.name, fmt::join(part, ", ")));
     }
+    if (!call.rows.empty()) members.push_back(rows_of(phase, call));
     if (phase.roams) {
         members.push_back(
             fmt::format("wg_Place(vec3({}), {})", fmt::join(in_three_axes(call.place), ", "), call.clear));
@@ -159,16 +179,20 @@ std::string cell_of(const Job& job, const Call& call, Writer& out) {
 
 }  // namespace
 
-Shader declare_phases(const Job& job, Phases range) {
+Shader declare_phases(const Job& job, const Pass& pass) {
     Shader shader{.origins = {std::nullopt}};
     for (const lang::Piece& piece : job.program->declarations) append(shader, piece.text, piece.origin);
-    for (const lang::Phase& phase : job.phases(range)) {
+    for (const lang::Phase& phase : job.phases(pass.phases)) {
+        const bool shares_rows = pass.schedule.exchange != Exchange::memory && job.shares_rows(phase);
         Writer types;
-        declare_cell(job, phase, types);
+        declare_cell(job, phase, shares_rows, types);
         declare_result(job, phase, types);
         append(shader, "\n" + types.text() + "\n", std::nullopt);
         for (const lang::Piece& piece : phase.code) {
-            append(shader, piece.hole ? fill(job, phase, *piece.hole) : piece.text, piece.origin);
+            std::string text = piece.hole ? fill(job, phase, *piece.hole) : piece.text;
+            if (piece.call && shares_rows)
+                text = fmt::format("wg_cell.rows.helper{}[{}]", piece.call->helper, piece.call->row);
+            append(shader, text, piece.origin);
         }
     }
     return shader;
@@ -193,6 +217,11 @@ std::vector<Cell> call_phase(const Job& job, const Call& call, Writer& out) {
         cells[write].push_back(result + "." + member);
     });
     return cells;
+}
+
+std::string call_row_helper(const Job& job, const lang::RowHelper& helper, Call call, Writer& out) {
+    call.rows = {{}};
+    return fmt::format("{}({})", helper.function, cell_of(job, call, out));
 }
 
 }  // namespace widegrid::codegen

@@ -125,7 +125,7 @@ Shader generate(const Job& job, const Pass& pass, const Limits& limits) {
     }
     out.close();
 
-    Shader shader = declare_phases(job, pass.phases);
+    Shader shader = declare_phases(job, pass);
     shader.wgsl += out.text();
     shader.wgsl += "\n" + library_for(shader.wgsl);
     return shader;

@@ -68,6 +68,8 @@ struct Outline {
     uint32_t registers = 0;
     /// The values that it takes from other invocations in a turn.
     uint32_t fetches = 0;
+    /// The operations of a cell and a step that shared rows make needless.
+    uint64_t spared = 0;
     uint64_t uniform_bytes = 0;
 
     [[nodiscard]] bool writes_texture() const;

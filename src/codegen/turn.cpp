@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "codegen/leaf.hpp"
-#include "codegen/phase.hpp"
 #include "layout/rounding.hpp"
 
 namespace widegrid::codegen {
@@ -90,6 +90,22 @@ void Turns::prepare() {
             out_.line("var {} = {}();", names[age], carrier(scalar_of(channel)));
         }
     }
+    for (const Stage& stage : wave_.stages) {
+        for (const SharedRows& rows : wave_.shared[stage.phase]) {
+            for (const lang::Offset& cell : wave_.cells) {
+                std::vector<std::string>& names = row_variables_[{&stage, &rows, cell}] = {""};
+                for (int32_t row = rows.first; row < rows.last; ++row)
+                    out_.line("var {} = {}();", names.emplace_back(out_.fresh("kept")), rows.helper->type);
+            }
+        }
+    }
+}
+
+// Whether the cell is where the detour applies.
+std::string Turns::takes(const Detour& detour, size_t axis, const lang::Offset& cell, int32_t lag) {
+    const std::string edge = detour.at_end ? plus(fmt::format("wg_frame.end[{}]", axis), -1 - detour.distance)
+                                           : plus(fmt::format("wg_frame.first[{}]", axis), detour.distance);
+    return out_.let("edge", fmt::format("{} == {}", image(axis, cell, lag), edge));
 }
 
 // A tap's value, with the boundaries of `axis` and the later ones applied. `offset` has those of the earlier.
@@ -106,14 +122,42 @@ std::string Turns::read(const Stage& stage, const lang::Tap& tap, const lang::Of
         offset[axis] = detour.offset.value_or(0);
         const std::string other =
             detour.offset ? read(stage, tap, cell, offset, axis + 1) : frame_value(use, tap.leaf);
-        const std::string edge = detour.at_end
-                                     ? plus(fmt::format("wg_frame.end[{}]", axis), -1 - detour.distance)
-                                     : plus(fmt::format("wg_frame.first[{}]", axis), detour.distance);
-        const std::string there =
-            out_.let("edge", fmt::format("{} == {}", image(axis, cell, stage.lag), edge));
+        const std::string there = takes(detour, axis, cell, stage.lag);
         result = out_.let(use.name, fmt::format("select({}, {}, {})", result, other, there));
     }
     return result;
+}
+
+// Calls a row helper for its last row, and gives its result for each of its rows.
+std::vector<std::string> Turns::share(const Kept& kept, Call call) {
+    const lang::RowHelper& helper = *kept.rows->helper;
+    const std::vector<lang::Tap>& taps = job_.program->phases[call.phase].taps;
+    const size_t axis = 3 - job_.rank;
+    Call outside = call;
+    for (const uint32_t index : helper.taps) {
+        const lang::Tap tap = wave_.in_row(taps[index], kept.rows->last);
+        call.taps[index] = read(*kept.stage, tap, kept.cell, tap.offset, axis + 1);
+        const Use& use = job_.uses[tap.parameter];
+        if (use.modes[axis] == Mode::constant) outside.taps[index] = frame_value(use, tap.leaf);
+    }
+    std::vector<std::string>& by_age = row_values_.at(kept);
+    by_age[0] = out_.let("shared", call_row_helper(job_, helper, call, out_));
+    std::vector<std::string> results;
+    for (const int32_t row : helper.rows) {
+        std::string& result = results.emplace_back(by_age[kept.rows->last - row]);
+        const auto detours = wave_.detours(wave_.in_row(taps[helper.taps.front()], row), kept.cell, axis);
+        if (!allows_for(axis) || detours.empty()) continue;
+        // select() takes no structs.
+        const std::string usual = std::exchange(result, out_.fresh("shared"));
+        out_.line("var {} = {};", result, usual);
+        for (const Detour& detour : detours) {
+            const std::string other = detour.offset ? by_age[kept.rows->last - *detour.offset]
+                                                    : call_row_helper(job_, helper, outside, out_);
+            out_.line("if ({}) {{ {} = {}; }}", takes(detour, axis, kept.cell, kept.stage->lag), result,
+                      other);
+        }
+    }
+    return results;
 }
 
 void Turns::load() {
@@ -155,11 +199,19 @@ void Turns::compute(const Stage& stage) {
     const lang::Phase& phase = job_.program->phases[stage.phase];
     for (const lang::Offset& cell : wave_.cells) {
         Call call{.phase = stage.phase, .iteration = plus("wg_frame.iteration", stage.step)};
-        for (const lang::Tap& tap : phase.taps) call.taps.push_back(read(stage, tap, cell, tap.offset, 0));
+        const std::vector<SharedRows>& shared = wave_.shared[stage.phase];
+        for (uint32_t index = 0; index < phase.taps.size(); ++index) {
+            const lang::Tap& tap = phase.taps[index];
+            const bool unread = !shared.empty() && phase.row_taps.contains(index);
+            call.taps.push_back(
+                unread ? fmt::format("{}()", carrier(job_.uses[tap.parameter].type.leaves()[tap.leaf].scalar))
+                       : read(stage, tap, cell, tap.offset, 0));
+        }
         for (size_t axis = 0; phase.uses_index && axis < 3; ++axis) {
             call.place[axis] = position(axis, cell, stage.lag);
             call.wrapped[axis] = wave_.periodic[axis] && allows_for(axis);
         }
+        for (const SharedRows& rows : shared) call.rows.push_back(share({&stage, &rows, cell}, call));
         const std::vector<Cell> results = call_phase(job_, call, out_);
         for (size_t write = 0; write < results.size(); ++write) {
             const uint32_t stream = stage.outputs[write];
@@ -194,6 +246,7 @@ void Turns::store(uint32_t stream) {
 void Turns::emit(uint32_t count, Edges edges) {
     edges_ = edges;
     values_ = variables_;
+    row_values_ = row_variables_;
     rounds_ = 0;
     for (turn_ = 0; turn_ < static_cast<int32_t>(count); ++turn_) {
         results_.clear();
@@ -204,6 +257,7 @@ void Turns::emit(uint32_t count, Edges edges) {
         }
         for (const uint32_t stream : wave_.results) store(stream);
         for (auto& [channel, by_age] : values_) std::shift_right(by_age.begin(), by_age.end(), 1);
+        for (auto& [kept, by_age] : row_values_) std::shift_right(by_age.begin(), by_age.end(), 1);
     }
     if (!wave_.walk) return;
     // The next turns start with the half of workgroup memory that these started with.
@@ -212,6 +266,10 @@ void Turns::emit(uint32_t count, Edges edges) {
     for (const auto& [channel, ages] : wave_.channels) {
         for (int32_t age = ages.oldest; age > ages.youngest; --age)
             out_.line("{} = {};", variables_[channel][age], value({channel, age}));
+    }
+    for (const auto& [kept, names] : row_variables_) {
+        for (size_t age = names.size() - 1; age > 0; --age)
+            out_.line("{} = {};", names[age], row_values_[kept][age]);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codegen/access.hpp"
+#include "codegen/phase.hpp"
 #include "codegen/wavefront.hpp"
 #include "codegen/writer.hpp"
 
@@ -29,6 +30,15 @@ public:
     void emit(uint32_t count, Edges edges);
 
 private:
+    // What a stage keeps of one row helper for one cell.
+    struct Kept {
+        const Stage* stage = nullptr;
+        const SharedRows* rows = nullptr;
+        lang::Offset cell{};
+
+        auto operator<=>(const Kept&) const = default;
+    };
+
     [[nodiscard]] bool allows_for(size_t axis) const;
     [[nodiscard]] bool loads_single_cells() const;
     [[nodiscard]] Scalar scalar_of(const Channel& channel) const;
@@ -38,8 +48,10 @@ private:
     std::string owner(int32_t distance);
     std::string stored_row(const lang::Offset& cell);
     std::string& value(const Sample& sample);
+    std::string takes(const Detour& detour, size_t axis, const lang::Offset& cell, int32_t lag);
     std::string read(const Stage& stage, const lang::Tap& tap, const lang::Offset& cell, lang::Offset offset,
                      size_t axis);
+    std::vector<std::string> share(const Kept& kept, Call call);
     void load();
     void exchange(const Stage& stage);
     void compute(const Stage& stage);
@@ -51,6 +63,8 @@ private:
     Writer& out_;
     std::map<Channel, std::vector<std::string>> variables_;  // By age, as is the next.
     std::map<Channel, std::vector<std::string>> values_;
+    std::map<Kept, std::vector<std::string>> row_variables_;  // By age too.
+    std::map<Kept, std::vector<std::string>> row_values_;
     std::map<uint32_t, std::vector<Cell>> results_;  // By stream, then by cell of the block.
     Edges edges_;
     int32_t turn_ = 0;

@@ -58,7 +58,10 @@ Wavefront::Wavefront(const Job& job, const Pass& pass, const Limits& limits)
     for (int32_t row = 0; row < block[1]; ++row) {
         for (int32_t column = 0; column < block[2]; ++column) cells.push_back({0, row, column});
     }
-    for (const lang::Phase& phase : job.program->phases) reads_.push_back(reads_of(phase));
+    for (const lang::Phase& phase : job.program->phases) {
+        shared.push_back(shared_rows_of(phase));
+        reads_.push_back(reads_of(phase, shared.back()));
+    }
     chain_stages();
     delay_loads();
     find_overlap();
@@ -87,25 +90,55 @@ std::vector<Detour> Wavefront::detours(const lang::Tap& tap, const lang::Offset&
     return found;
 }
 
-std::map<uint32_t, Wavefront::Reads> Wavefront::reads_of(const lang::Phase& phase) const {
-    std::map<uint32_t, Reads> all;
-    for (const lang::Tap& tap : phase.taps) {
-        Reads& reads = all[job_.grid_of(tap)];
-        for (const lang::Offset& cell : cells) {
-            std::array<std::set<int32_t>, 3> offsets;
-            for (size_t axis = 0; axis < 3; ++axis) {
-                offsets[axis] = {tap.offset[axis]};
-                for (const Detour& detour : detours(tap, cell, axis))
-                    offsets[axis].insert(detour.offset.value_or(tap.offset[axis]));
-                reads.before[axis] = std::max<int64_t>(reads.before[axis], -*offsets[axis].begin());
-                reads.after[axis] = std::max<int64_t>(reads.after[axis], *offsets[axis].rbegin());
-            }
-            for (const int32_t z : offsets[0]) {
-                for (const int32_t y : offsets[1]) {
-                    for (const int32_t x : offsets[2]) reads.leaves.emplace(tap.leaf, sum(cell, {z, y, x}));
-                }
+lang::Tap Wavefront::in_row(lang::Tap tap, int32_t row) const {
+    tap.offset[3 - job_.rank] = row;
+    return tap;
+}
+
+std::vector<SharedRows> Wavefront::shared_rows_of(const lang::Phase& phase) const {
+    std::vector<SharedRows> all;
+    if (!walk || !job_.shares_rows(phase)) return all;
+    for (const lang::RowHelper& helper : phase.row_helpers) {
+        std::set<int32_t> rows(helper.rows.begin(), helper.rows.end());
+        for (const int32_t row : helper.rows) {
+            for (const Detour& detour : detours(in_row(phase.taps[helper.taps.front()], row), {}, *walk))
+                rows.insert(detour.offset.value_or(row));
+        }
+        all.push_back({&helper, *rows.begin(), *rows.rbegin()});
+    }
+    return all;
+}
+
+void Wavefront::add_read(const lang::Tap& tap, Want want, Reads& reads) const {
+    for (const lang::Offset& cell : cells) {
+        std::array<std::set<int32_t>, 3> offsets;
+        for (size_t axis = 0; axis < 3; ++axis) {
+            offsets[axis] = {tap.offset[axis]};
+            if (want == Want::row && axis == walk) continue;
+            for (const Detour& detour : detours(tap, cell, axis))
+                offsets[axis].insert(detour.offset.value_or(tap.offset[axis]));
+            reads.before[axis] = std::max<int64_t>(reads.before[axis], -*offsets[axis].begin());
+            reads.after[axis] = std::max<int64_t>(reads.after[axis], *offsets[axis].rbegin());
+        }
+        if (want == Want::reach) continue;
+        for (const int32_t z : offsets[0]) {
+            for (const int32_t y : offsets[1]) {
+                for (const int32_t x : offsets[2]) reads.leaves.emplace(tap.leaf, sum(cell, {z, y, x}));
             }
         }
+    }
+}
+
+std::map<uint32_t, Wavefront::Reads> Wavefront::reads_of(const lang::Phase& phase,
+                                                         const std::vector<SharedRows>& kept) const {
+    std::map<uint32_t, Reads> all;
+    for (uint32_t tap = 0; tap < phase.taps.size(); ++tap) {
+        add_read(phase.taps[tap], !kept.empty() && phase.row_taps.contains(tap) ? Want::reach : Want::all,
+                 all[job_.grid_of(phase.taps[tap])]);
+    }
+    for (const SharedRows& rows : kept) {
+        for (const uint32_t tap : rows.helper->taps)
+            add_read(in_row(phase.taps[tap], rows.last), Want::row, all[job_.grid_of(phase.taps[tap])]);
     }
     return all;
 }

@@ -67,6 +67,14 @@ struct Stage {
     std::vector<Fetch> fetches;
 };
 
+/// The results of a row helper that a stage keeps for each cell, by their offsets along the walk. It computes
+/// the last in each turn, and has the others from earlier turns.
+struct SharedRows {
+    const lang::RowHelper* helper = nullptr;
+    int32_t first = 0;
+    int32_t last = 0;
+};
+
 /// What a tap reads in place of its cell when the cell that it serves is `distance` from an edge.
 struct Detour {
     bool at_end = false;
@@ -82,6 +90,8 @@ public:
     /// Along one axis, for the cell at `cell` in the block. Only those that can happen there.
     [[nodiscard]] std::vector<Detour> detours(const lang::Tap& tap, const lang::Offset& cell,
                                               size_t axis) const;
+    /// The same tap in another row.
+    [[nodiscard]] lang::Tap in_row(lang::Tap tap, int32_t row) const;
     /// Whether the last axis wraps at a length that puts periodic images out of line with blocks.
     [[nodiscard]] bool ragged_images() const { return periodic[x_axis] && pass_.ragged != 0; }
     /// Whether a position is in the invocation's own block.
@@ -97,7 +107,8 @@ public:
     std::vector<lang::Offset> cells;  ///< Of the block, row by row.
     std::vector<Stream> streams;
     std::vector<Stage> stages;
-    std::vector<uint32_t> results;  ///< The streams that are stored.
+    std::vector<std::vector<SharedRows>> shared;  ///< By phase.
+    std::vector<uint32_t> results;                ///< The streams that are stored.
     std::map<Channel, Ages> channels;
     Extent before{};  ///< The overlap of tiles.
     Extent after{};
@@ -111,7 +122,13 @@ private:
         Extent after{};
     };
 
-    [[nodiscard]] std::map<uint32_t, Reads> reads_of(const lang::Phase& phase) const;
+    // What a stage wants of a tap: nothing but room for it, its own row, or those of its detours too.
+    enum class Want : uint8_t { reach, row, all };
+
+    [[nodiscard]] std::vector<SharedRows> shared_rows_of(const lang::Phase& phase) const;
+    void add_read(const lang::Tap& tap, Want want, Reads& reads) const;
+    [[nodiscard]] std::map<uint32_t, Reads> reads_of(const lang::Phase& phase,
+                                                     const std::vector<SharedRows>& kept) const;
     [[nodiscard]] bool through_memory(const lang::Offset& position) const;
     [[nodiscard]] int32_t least_lag(const Stream& stream, const Reads& reads) const;
     void chain_stages();

@@ -60,6 +60,7 @@ struct Declaration {
     bool is_own = false;  ///< The front end's, not the user's.
     std::vector<Line> lines;
     std::vector<std::string> locals;
+    uint32_t cell_result = 0;  ///< For a helper that takes nothing but `wg_cell`: the leaves that it returns.
 
     // Each of these includes the functions that it calls.
     bool has_holes = false;

@@ -8,6 +8,7 @@
 
 #include "lang/bounds.hpp"
 #include "lang/names.hpp"
+#include "lang/rows.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -37,7 +38,10 @@ public:
                         .writes = entry.writes,
                         .unbounded = function.unbounded,
                         .operations = static_cast<uint64_t>(function.operations)};
+            const RowFamilies rows = find_row_families(compilation_, entry.declaration);
+            list_row_helpers(rows, own[i], phase);
             print(own[i], phase);
+            list_row_taps(rows, phase);
             if (phase.taps.size() > max_taps) {
                 fail(entry.source->span,
                      fmt::format("'{}' reads {} values for each cell, and the limit is {}", phase.name,
@@ -71,6 +75,42 @@ private:
                 });
             }
             pending.insert(pending.end(), used.rbegin(), used.rend());
+        }
+    }
+
+    void list_row_helpers(const RowFamilies& found, const Named& own, Phase& phase) {
+        row_calls_.clear();
+        for (const RowFamily& family : found.families) {
+            const uint32_t first = family.rows.begin()->first;
+            const Declaration& declaration = compilation_.declarations[first];
+            RowHelper helper{.function = own.at(first),
+                             .leaves = declaration.cell_result,
+                             .operations = static_cast<uint64_t>(declaration.operations)};
+            std::string_view type = declaration.lines.front().text;
+            type.remove_prefix(type.rfind("-> ") + 3);
+            type.remove_suffix(2);
+            for_each_part(
+                type, [&](std::string_view plain) { helper.type += plain; },
+                [&](Mark, uint32_t id) { helper.type += shared_.at(id); });
+            for (const auto& [id, row] : family.rows) {
+                const auto place = std::ranges::find(helper.rows, row) - helper.rows.begin();
+                if (place == std::ssize(helper.rows)) helper.rows.push_back(row);
+                row_calls_[id] = {static_cast<uint32_t>(phase.row_helpers.size()),
+                                  static_cast<uint32_t>(place)};
+            }
+            phase.row_helpers.push_back(std::move(helper));
+        }
+    }
+
+    // Once the taps have their numbers.
+    void list_row_taps(const RowFamilies& found, Phase& phase) {
+        if (found.families.empty()) return;
+        for (size_t i = 0; i < found.families.size(); ++i) {
+            for (const Tap& tap : found.families[i].taps)
+                phase.row_helpers[i].taps.push_back(tap_numbers_.at(tap));
+        }
+        for (const auto& [tap, number] : tap_numbers_) {
+            if (!found.other_taps.contains(tap)) phase.row_taps.insert(number);
         }
     }
 
@@ -110,7 +150,8 @@ private:
     void print(const Named& declarations, Phase& phase) {
         tap_numbers_.clear();
         for (const auto& entry : declarations) {
-            print(compilation_.declarations[entry.first], declarations, phase);
+            print(compilation_.declarations[entry.first], declarations, phase,
+                  entry.second == phase.function);
             phase.code.push_back({.text = "\n"});
         }
         for (const auto& entry : std::exchange(roamed_, {})) {
@@ -118,17 +159,26 @@ private:
         }
     }
 
-    void print(const Declaration& declaration, const Named& own, Phase& phase) {
+    void print(const Declaration& declaration, const Named& own, Phase& phase, bool is_kernel) {
+        constexpr std::string_view cell_argument = "(wg_cell)";
         Names scope(&names_);
         std::vector<std::string> locals(declaration.locals.size());
         size_t indent = 0;
         for (const Line& line : declaration.lines) {
             if (line.closes()) indent -= 4;
             std::string text(indent, ' ');
+            size_t taken = 0;  // From the start of the next plain text.
+            const auto plain = [&](std::string_view part) { text += part.substr(std::exchange(taken, 0)); };
             const auto marked = [&](Mark kind, uint32_t id) {
                 if (kind == Mark::local) {
                     if (locals[id].empty()) locals[id] = scope.take(declaration.locals[id]);
                     text += locals[id];
+                } else if (kind == Mark::declaration && is_kernel && row_calls_.contains(id)) {
+                    phase.code.push_back({.text = std::exchange(text, {}), .origin = line.origin});
+                    phase.code.push_back({.text = own.at(id) + std::string(cell_argument),
+                                          .origin = line.origin,
+                                          .call = row_calls_.at(id)});
+                    taken = cell_argument.size();
                 } else if (kind == Mark::declaration) {
                     text += (own.contains(id) ? own : shared_).at(id);
                 } else {
@@ -136,7 +186,7 @@ private:
                     phase.code.push_back({.hole = fill(kind, id, phase), .origin = line.origin});
                 }
             };
-            for_each_part(line.text, [&](std::string_view plain) { text += plain; }, marked);
+            for_each_part(line.text, plain, marked);
             phase.code.push_back({.text = text + '\n', .origin = line.origin});
             if (line.opens()) indent += 4;
         }
@@ -148,6 +198,7 @@ private:
     Named shared_;
     std::map<Tap, uint32_t> tap_numbers_;
     std::map<std::pair<uint32_t, uint32_t>, std::array<Tap, 2>> roamed_;  // Corners, by parameter and leaf.
+    std::map<uint32_t, RowCall> row_calls_;                               // By declaration.
     size_t statements_ = 0;
 };
 

@@ -73,6 +73,7 @@ Instance Lowering::helper(const Global& function, std::vector<Slot> arguments) {
     if (function.type && !lines_.back().text.starts_with("return")) emit(fmt::format("return {}();", result));
 
     Declaration made = declaration(std::string(function.name));
+    if (made.has_holes && parameters.empty() && function.type) made.cell_result = result_.type->leaves;
     if (made.has_holes)
         parameters.insert(parameters.begin(), "wg_cell: " + shared_.hole({Hole::Kind::cell_type}));
     made.lines.front().text =

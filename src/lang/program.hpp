@@ -23,6 +23,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -67,11 +68,18 @@ struct Hole {
     uint32_t leaf = 0;
 };
 
+/// A call of Phase::row_helpers[helper] for its rows[row].
+struct RowCall {
+    uint32_t helper = 0;
+    uint32_t row = 0;
+};
+
 /// WGSL text, or a hole.
 struct Piece {
     std::string text;
     std::optional<Hole> hole;
-    std::optional<Span> origin;  ///< What the user wrote for it.
+    std::optional<Span> origin;   ///< What the user wrote for it.
+    std::optional<RowCall> call;  ///< Set if the text is that call, whose result may take its place.
 };
 
 using Code = std::vector<Piece>;
@@ -99,6 +107,17 @@ struct Lookup {
     auto operator<=>(const Lookup&) const = default;
 };
 
+/// A helper that a phase calls for several rows: offsets along the array's first axis. It reads one row, and
+/// nothing else tells it which, so cells above one another can share its results.
+struct RowHelper {
+    std::string function;        ///< Its copy for one of the rows: fn(wg_cell) -> `type`.
+    std::vector<uint32_t> taps;  ///< Those of the phase that this copy reads.
+    std::string type;
+    uint32_t leaves = 0;  ///< Of the type.
+    std::vector<int32_t> rows;
+    uint64_t operations = 0;  ///< Of one call.
+};
+
 struct Phase {
     std::string name;       ///< The user's.
     std::string function;   ///< In `code`.
@@ -108,6 +127,8 @@ struct Phase {
     /// returns nothing.
     std::vector<uint32_t> writes;
     std::vector<Lookup> lookups;  ///< Distinct.
+    std::vector<RowHelper> row_helpers;
+    std::set<uint32_t> row_taps;  ///< The taps that only the calls of those read.
     /// Whether it has roaming reads: those whose offsets are known only at run time. For each leaf that is
     /// read so, two of its taps are opposite corners of a box around all those offsets.
     bool roams = false;

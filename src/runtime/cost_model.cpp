@@ -129,7 +129,7 @@ public:
             for (const uint32_t count : {1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 24, 32}) {
                 if (count == 1 && !single) continue;
                 if (count == 7 && steps_ != 7) continue;  // It takes the overlap of 8.
-                auto candidate = count <= steps_ ? assess(with_steps(job, tile, count)) : std::nullopt;
+                auto candidate = count <= steps_ ? assess_fused(with_steps(job, tile, count)) : std::nullopt;
                 if (!candidate) break;
                 if (steps_ < many_steps && steps_ % count != 0) {
                     // The steps left over take a pass of their own.
@@ -159,6 +159,20 @@ private:
         } catch (const codegen::UnfitSchedule&) {
             return std::nullopt;
         }
+    }
+
+    // Shared rows shorten a turn, which leaves room to unroll more of them.
+    std::optional<Candidate> assess_fused(Schedule schedule) {
+        constexpr double most_operations = 3000;
+        const std::optional<Candidate> plain = assess(schedule);
+        if (!plain || schedule.unroll >= 3) return plain;
+        const PassState& pass = *passes_.round(schedule, grid_).passes.front();
+        if (pass.outline.spared == 0) return plain;
+        const double turn = pass.operations * schedule.steps * schedule.width * schedule.height;
+        schedule.unroll =
+            static_cast<uint32_t>(std::clamp(most_operations / turn, 1.0 * schedule.unroll, 3.0));
+        const std::optional<Candidate> unrolled = assess(schedule);
+        return unrolled ? unrolled : plain;
     }
 
     void add_variations(std::vector<Candidate>& found) {

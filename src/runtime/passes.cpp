@@ -54,6 +54,7 @@ PassState& Passes::state_of(const codegen::Pass& pass) {
     }
     for (const lang::Phase& phase : job_.phases(pass.phases))
         state.operations += static_cast<double>(phase.operations);
+    state.operations -= std::min(state.operations, static_cast<double>(state.outline.spared));
     for (const codegen::Binding& binding : state.outline.bindings) {
         for (const codegen::Port& port : binding.ports) {
             // A grid in a scratch buffer is copied, which reads and writes it once more.

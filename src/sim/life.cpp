@@ -38,7 +38,7 @@ LifeRule checked(LifeRule rule) {
     return rule;
 }
 
-const Shape& holding(const Shape& shape, const LifePattern& pattern) {
+Shape holding(const Shape& shape, const LifePattern& pattern) {
     words_of(shape);
     if (pattern.rows > shape[0] || pattern.columns > shape[1]) {
         throw InputError(

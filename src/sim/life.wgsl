@@ -10,15 +10,16 @@ struct Count {
     twos: u32,
 }
 
+// Here and below, the spelling is one that drivers turn into a single gate with three inputs for each result.
 fn add(a: u32, b: u32, c: u32) -> Count {
-    return Count(a ^ b ^ c, (a & b) | (c & (a | b)));
+    return Count(a ^ b ^ c, c ^ ((c ^ a) & (c ^ b)));
 }
 
 fn choose(condition: u32, no: u32, yes: u32) -> u32 {
-    return (no & ~condition) | (yes & condition);
+    return no ^ ((no ^ yes) & condition);
 }
 
-// Counts each cell with the two beside it, `dy` rows away.
+// Counts each cell with the two beside it, `dy` rows away. Fused steps do this once for each row.
 fn count_row(cells: in<u32>, dy: i32, spare: u32) -> Count {
     let word = cells[dy, 0];
     var left = cells[dy, -1];
@@ -32,20 +33,6 @@ fn count_row(cells: in<u32>, dy: i32, spare: u32) -> Count {
     return add((word << 1) | (left >> 31), word, (word >> 1) | (cells[dy, 1] << 31));
 }
 
-// Whether a + b is in a set, in which bit 2n stands for n.
-fn sum_is_in(sums: u32, a: u32, b: u32) -> u32 {
-    var found = 0u;
-    if ((sums & 1) != 0) { found |= ~(a | b); }
-    if ((sums & 4) != 0) { found |= a ^ b; }
-    if ((sums & 16) != 0) { found |= a & b; }
-    return found;
-}
-
-// The same for a + b + 2c. For a constant set, this is a single gate with three inputs.
-fn pairs_are_in(sums: u32, a: u32, b: u32, c: u32) -> u32 {
-    return choose(c, sum_is_in(sums, a, b), sum_is_in(sums >> 4, a, b));
-}
-
 // Bit n of `birth` and `survival` stands for n live neighbours; the defaults are B3/S23.
 // `spare` is the number of bits past the end of a row, in its last word. They must be zero, and stay so.
 @kernel
@@ -56,19 +43,25 @@ fn life(@boundary(wrap) cells: inout<u32>, @const birth: u32 = 8, @const surviva
     let low = add(above.ones, level.ones, below.ones);
     let high = add(above.twos, level.twos, below.twos);
 
-    // The nine cells hold low.ones + 2 * (low.twos + high.ones + 2 * high.twos) live ones.
-    let totals = array(birth, survival << 1);
-    var next: array<u32, 2>;
+    // The nine cells hold low.ones + 2 * pairs + 4 * high.twos live ones. These are the masks of 0 to 2 pairs.
+    let pairs = array(~(low.twos | high.ones), low.twos ^ high.ones, low.twos & high.ones);
+    // The totals that give life to a dead cell and to a live one. No dead cell sees 9 and no live one 0, so there
+    // each follows the other, which can spare a gate.
+    let totals = array(birth | ((survival << 1) & 512), (survival << 1) | (birth & 1));
+    var next: array<array<u32, 2>, 2>;
     for (var odd = 0u; odd < 2; odd++) {
-        // A dead cell cannot see a total of 9, nor a live one of 0, so those follow the other kind of cell.
-        let dead = ((totals[0] | (totals[1] & 512)) >> odd) & 0x155;
-        let live = ((totals[1] | (totals[0] & 1)) >> odd) & 0x155;
-        next[odd] = pairs_are_in(dead, low.twos, high.ones, high.twos);
-        if (live != dead) {
-            next[odd] = choose(cells, next[odd], pairs_are_in(live, low.twos, high.ones, high.twos));
+        for (var live = 0u; live < 2; live++) {
+            // The rule is constant, so all this comes to a gate or two.
+            var found: array<u32, 2>;
+            for (var fours = 0u; fours < 2; fours++) {
+                for (var n = 0u; n < 3; n++) {
+                    if (((totals[live] >> (odd + 2 * n + 4 * fours)) & 1) != 0) { found[fours] |= pairs[n]; }
+                }
+            }
+            next[odd][live] = choose(high.twos, found[0], found[1]);
         }
     }
-    cells = choose(low.ones, next[0], next[1]);
+    cells = choose(low.ones, choose(cells, next[0][0], next[0][1]), choose(cells, next[1][0], next[1][1]));
     if (spare != 0) {
         cells &= select(~0u, ~0u >> spare, index().y == shape().y - 1);
     }
