@@ -74,8 +74,11 @@ void run_simulation(const SimCommand& command, Invocation& call) {
     if (call.has("--window") && call.has("--frames")) throw InputError("give --window or --frames, not both");
     if (call.has("--every") && (!call.has("--frames") || call.count("--every") == 0))
         throw InputError("--every takes 1 or more steps, and goes with --frames");
-    const bool unasked =
-        !call.has("--output") && !call.has("--frames") && !call.has("--window") && !call.json();
+    const auto is_saved = [&](const Option& each) {
+        return each.kind == Option::Kind::output && call.has(each.key());
+    };
+    const bool unasked = std::ranges::none_of(command.options, is_saved) && !call.has("--output") &&
+                         !call.has("--frames") && !call.has("--window") && !call.json();
     const std::string output = unasked                ? unused_name(command.name)
                                : call.has("--output") ? call.text("--output")
                                                       : "";
