@@ -3,6 +3,7 @@ project(widegrid VERSION 0.1.0 LANGUAGES CXX)
 
 option(WIDEGRID_BUILD_CLI "Build the widegrid command" ${PROJECT_IS_TOP_LEVEL})
 option(WIDEGRID_USE_GLFW "Open windows, if GLFW 3.4 or later is found" ON)
+option(WIDEGRID_BUILD_PYTHON "Build the Python package" OFF)
 option(WIDEGRID_BUILD_TESTS "Build the tests" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -46,6 +47,9 @@ include(Window)
 
 if(WIDEGRID_BUILD_CLI)
   add_subdirectory(cli)
+endif()
+if(WIDEGRID_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 if(WIDEGRID_BUILD_TESTS)
   enable_testing()

@@ -21,6 +21,10 @@ dependencies:
   - libpng=1.6.59
   - zlib=1.3.2
   - glfw=3.5.1
+  # The Python package
+  - nanobind=2.12.0
+  - scikit-build-core=1.1.1
+  - pip=26.2.1
   # A WebGPU device on the CPU, for machines without a GPU
   - mesa-lavapipe=26.2.3
   - libvulkan-loader=1.4.357.0
@@ -31,6 +35,9 @@ dependencies:
   - scipy=1.18.1
   - tifffile=2026.9.20
   - pillow=12.3.0
+  - h5py=3.16.0
+  - zarr=3.4.1
+  - ipython=9.17.1
   - pytest=9.1.1
   - pytest-xdist=3.8.0
   - nodejs=26.10.0

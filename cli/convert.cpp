@@ -1,5 +1,5 @@
 #include "commands.hpp"
-#include "progress_bar.hpp"
+#include "io/progress_bar.hpp"
 #include "report.hpp"
 #include "widegrid/io.hpp"
 

@@ -10,9 +10,9 @@
 #include <initializer_list>
 #include <utility>
 
+#include "io/progress_bar.hpp"
 #include "layout/suggest.hpp"
 #include "layout/text.hpp"
-#include "progress_bar.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::cli {

@@ -7,8 +7,8 @@
 
 #include "call.hpp"
 #include "commands.hpp"
+#include "io/progress_bar.hpp"
 #include "options.hpp"
-#include "progress_bar.hpp"
 #include "report.hpp"
 #include "run_files.hpp"
 #include "widegrid/checkpoint.hpp"

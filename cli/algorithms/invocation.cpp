@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "cells.hpp"
+#include "io/progress_bar.hpp"
 #include "options.hpp"
-#include "progress_bar.hpp"
 #include "report.hpp"
 
 namespace widegrid::cli {

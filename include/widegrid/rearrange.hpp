@@ -44,6 +44,11 @@ Shape sliced_shape(const Shape& shape, const Slices& slices);
 
 /// The same cells in the same row-major order.
 Array reshape(const Array& array, const Shape& shape, const Progress& progress = {});
+/// The same numbers in other cells: last axes become vectors or arrays and back, u8 becomes unorm8 and back,
+/// and fields change their order.
+Array regroup(const Array& array, const Type& type, const Progress& progress = {});
+/// Whether the two types are made of the same numbers.
+bool can_regroup(const Type& from, const Type& to);
 /// Axis i of the result is the array's `axes[i]`. Without any, the axes are reversed.
 Array transpose(const Array& array, const std::vector<int64_t>& axes = {}, const Progress& progress = {});
 /// The shape that transpose() gives.

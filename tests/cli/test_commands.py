@@ -19,8 +19,10 @@ def test_version_and_help(widegrid):
 def test_every_command_lists_the_common_options_and_an_example(widegrid):
     commands = re.findall(r"^  ([a-z-]+)  ", widegrid("--help").stdout, re.MULTILINE)
     assert {*COMMANDS, "histogram"} <= set(commands)
-    for command in commands:
-        text = widegrid(command, "--help").stdout
+    simulations = re.findall(r"^  ([a-z-]+)  ", widegrid("sim", "--help").stdout, re.MULTILINE)
+    assert len(simulations) == 5
+    for command in [*(name for name in commands if name != "sim"), *(f"sim {name}" for name in simulations)]:
+        text = widegrid(*command.split(), "--help").stdout
         for option in ["--limits ", "--limit ", "--storage", "--memory", "--adapter", "--json", "--quiet"]:
             assert option in text
         for option in ["--host-memory", "--scratch"]:

@@ -7,7 +7,7 @@
 
 #include "widegrid/kernel.hpp"
 
-namespace widegrid::cli {
+namespace widegrid {
 
 /// Appears on a terminal once the work has taken a while, and is erased with this object.
 class ProgressBar {
@@ -34,4 +34,4 @@ private:
 /// Prints a line on stderr, in place of any bar.
 void print_note(std::string_view line);
 
-}  // namespace widegrid::cli
+}  // namespace widegrid

@@ -1,20 +1,21 @@
-#include "progress_bar.hpp"
+#include "io/progress_bar.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <utility>
 
-namespace widegrid::cli {
+namespace widegrid {
 namespace {
 
 using namespace std::chrono_literals;
 
 // The columns that a bar takes on the terminal's last line.
-size_t drawn = 0;
+std::atomic<size_t> drawn = 0;
 
 void erase() {
     if (drawn > 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(drawn), "");
@@ -45,8 +46,8 @@ void ProgressBar::update(double fraction) {
     const std::string line =
         fmt::format("{:.24} [{:<{}}] {:3.0f}%  {:.0f} s left", label_,
                     std::string(static_cast<size_t>(done * width), '#'), width, 100 * done, std::ceil(left));
-    drawn = std::max(drawn, line.size());
-    fmt::print(stderr, "\r{:<{}}", line, drawn);
+    drawn = std::max(drawn.load(), line.size());
+    fmt::print(stderr, "\r{:<{}}", line, drawn.load());
 }
 
 void print_note(std::string_view line) {
@@ -54,4 +55,4 @@ void print_note(std::string_view line) {
     fmt::print(stderr, "{}\n", line);
 }
 
-}  // namespace widegrid::cli
+}  // namespace widegrid

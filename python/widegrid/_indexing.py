@@ -1,0 +1,115 @@
+"""What square brackets do to an array."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core, _slabs
+
+if TYPE_CHECKING:
+    from ._array import Array
+
+
+def _is_whole(item: object) -> bool:
+    return isinstance(item, int | np.integer) and not isinstance(item, bool)
+
+
+def _is_basic(item: object) -> bool:
+    return item is None or item is ... or isinstance(item, slice) or _is_whole(item)
+
+
+def _beside(array: "Array", data: Any, dtype: np.dtype[Any] | None = None) -> "Array":
+    from ._array import asarray
+
+    return asarray(data, dtype, array.device)
+
+
+def _checked(array: "Array", key: tuple[Any, ...]) -> list[int]:
+    try:
+        return _core.sliced_shape(array.shape, key)
+    except _core.InputError as error:
+        raise IndexError(str(error)) from None
+
+
+def _index_array(array: "Array", key: tuple[Any, ...]) -> tuple["Array", int]:
+    """The one array in a key, and its axis."""
+    *leading, last = key[:-1] if key[-1] is ... else key
+    axis = array.ndim - 1 if len(leading) == 1 and leading[0] is ... else len(leading)
+    if _is_basic(last) or not all(
+        item is ... or (isinstance(item, slice) and item == slice(None)) for item in leading
+    ):
+        raise IndexError("an index array or mask must come last, with only ':' or '...' before it")
+    index = _beside(array, last, np.dtype(np.int64) if isinstance(last, list) and not last else None)
+    if index.dtype.kind not in "biu" or axis >= array.ndim or (... in leading and len(leading) > 1):
+        raise IndexError(f"an array of {array.shape} cannot be indexed with {index.dtype} on its axis {axis}")
+    if index.dtype.kind == "b" and (axis != 0 or index.shape != array.shape[: index.ndim]):
+        raise IndexError(f"a mask of {index.shape} does not match the first axes of {array.shape}")
+    return index, axis
+
+
+def _spread(array: "Array", mask: "Array") -> _core.Array:
+    """A mask of the first axes, for every cell."""
+    if mask.ndim == array.ndim:
+        return mask.handle
+    spread = _core.Array(mask.device.handle, array.shape, mask.handle.type, _core.Storage.auto)
+    _core.assign(spread, (), _core.slice(mask.handle, (..., *[None] * (array.ndim - mask.ndim))))
+    return spread
+
+
+def get(array: "Array", key: Any) -> Any:
+    key = key if isinstance(key, tuple) else (key,)
+    if all(map(_is_basic, key)):
+        _checked(array, key)
+        if len(key) == array.ndim and all(map(_is_whole, key)):
+            cell = np.empty((), array.dtype)
+            start = [int(i) % length for i, length in zip(key, array.shape, strict=True)]
+            array.handle.read(start, [1] * array.ndim, _slabs.as_bytes(cell))
+            return cell[()]
+        part = type(array)(_core.slice(array.handle, key))
+        part._is_slice = True
+        return part
+    index, axis = _index_array(array, key)
+    if index.dtype.kind != "b":
+        try:
+            return type(array)(_core.take(array.handle, index.handle, axis))
+        except _core.InputError as error:
+            raise IndexError(str(error)) from None
+    cells = _core.select(array.handle, _spread(array, index))
+    if index.ndim == array.ndim:
+        return type(array)(cells)
+    count = _core.select(index.handle, index.handle).shape
+    return type(array)(_core.reshape(cells, [*count, *array.shape[index.ndim :]]))
+
+
+def _positions(mask: _core.Array) -> _core.Array:
+    """The flat indices of the cells that are set."""
+    flat = _core.Array(mask.device, mask.shape, _core.Type("i64"), _core.Storage.auto)
+    count = _core.Kernel(
+        mask.device, "@kernel fn count(i: out<i64>) { i = bitcast<i64>(index64()); }", "count.wgsl"
+    )
+    count.call({"i": flat}, 1, 0, None, {}, None, 1, _core.Tuning.never, None)
+    return _core.select(flat, mask)
+
+
+def put(array: "Array", key: Any, value: Any) -> None:
+    key = key if isinstance(key, tuple) else (key,)
+    source = _beside(array, value, array.dtype)
+    if all(map(_is_basic, key)):
+        _checked(array, key)
+        _core.assign(array.handle, key, source.handle)
+        return
+    index, _ = _index_array(array, key)
+    if index.dtype.kind == "b":
+        places = _positions(_spread(array, index))
+        rest = array.shape[index.ndim :]
+        shape = [places.shape[0] // max(int(np.prod(rest)), 1), *rest]
+    elif array.ndim == 1:
+        places, shape = index.handle, list(index.shape)
+    else:
+        raise IndexError("only an array of one axis is written through indices; put() takes flat ones")
+    if source.size != 1:
+        values = _core.Array(array.device.handle, shape, source.handle.type, _core.Storage.auto)
+        _core.assign(values, (), source.handle)
+        source = type(array)(values)
+    if source.size > 0:
+        _core.scatter(array.handle, places, source.handle)

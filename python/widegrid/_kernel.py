@@ -1,0 +1,127 @@
+"""Kernels: what happens to one cell."""
+
+import operator
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _core
+from ._array import Array, asarray
+from ._choice import choose
+from ._device import Device, default_device
+
+type Boundary = str | Sequence[str]
+
+_MOST_STEPS_UNTIL = 1_000_000
+
+
+def boundary_of(boundary: Boundary) -> _core.Boundary:
+    """Reads "wrap", "constant:1.5" or a mode for each axis."""
+    return _core.Boundary.parse(boundary if isinstance(boundary, str) else ",".join(boundary))
+
+
+def _count(number: int, name: str) -> int:
+    if not 0 <= operator.index(number) < 2**64:
+        raise _core.InputError(f"{name} is a count, which {number} is not")
+    return operator.index(number)
+
+
+class Kernel:
+    """WGSL with `@kernel` functions, given as text or as a `pathlib.Path`.
+
+    It runs on the device of the arrays that it is called with. Mistakes raise `KernelError`, with `name` as the file.
+    """
+
+    def __init__(
+        self, source: str | os.PathLike[str], name: str | None = None, *, device: Device | None = None
+    ) -> None:
+        if not isinstance(source, str):
+            name, source = name or os.fspath(source), Path(source).read_bytes().decode()
+        self._source, self._name = source, name or "kernel.wgsl"
+        self._device = (device or default_device()).handle
+        self._kernel = _core.Kernel(self._device, self._source, self._name)
+        self._on = {self._device.address: self._kernel}
+        self._arrays = {
+            each.name: (each.type, each.output) for each in self._kernel.parameters if each.is_array
+        }
+
+    def _for(self, device: _core.Device) -> _core.Kernel:
+        if device.address not in self._on:
+            self._on[device.address] = _core.Kernel(device, self._source, self._name)
+        return self._on[device.address]
+
+    def __call__(
+        self,
+        /,
+        *,
+        steps: int | None = None,
+        first_step: int = 0,
+        boundary: Boundary | Mapping[str, Boundary] | None = None,
+        until: str | None = None,
+        every: int = 100,
+        tuning: Literal["auto", "never", "now"] = "auto",
+        schedule: str | None = None,
+        **arguments: Any,
+    ) -> _core.RunReport:
+        """Queues the steps. The kernel's parameters are keywords too.
+
+        A NumPy, h5py or Zarr array is uploaded for the call, and is updated in place if the kernel writes it.
+
+        Args:
+            steps: 1 by default. With `until`, the most, which is then a million by default.
+            first_step: What `iteration()` gives in the first step.
+            boundary: Such as "wrap" or "constant:1.5"; one for each axis; or a dict of these by array name.
+            until: A condition on a one-cell accum, such as "res<1e-6", that is tested `every` so many steps.
+            tuning: When to time other schedules.
+            schedule: One to use in any case.
+        """
+        arrays = {name: given for name, given in arguments.items() if name in self._arrays}
+        device = next((a._cells.device for a in arrays.values() if isinstance(a, Array)), self._device)
+        uploaded: dict[int, Array] = {}
+        written: dict[int, Any] = {}
+        for name, given in arrays.items():
+            cell, output = self._arrays[name]
+            array = given
+            if not isinstance(given, Array):
+                if output:
+                    written[id(given)] = _checked_target(name, given)
+                if id(given) not in uploaded:
+                    uploaded[id(given)] = asarray(given, device=Device._of(device))
+                array = uploaded[id(given)]
+            elif output:
+                array._check_writable()
+            array._as(cell)
+            arrays[name] = array
+        for name, array in arrays.items():
+            # One array may be two parameters of different grouping.
+            arguments[name] = array._cells
+        general, by_name = None, {}
+        if isinstance(boundary, Mapping):
+            by_name = {name: boundary_of(each) for name, each in boundary.items()}
+        elif boundary is not None:
+            general = boundary_of(boundary)
+        report = self._for(device).call(
+            arguments,
+            (1 if until is None else _MOST_STEPS_UNTIL) if steps is None else _count(steps, "steps"),
+            _count(first_step, "first_step"),
+            general,
+            by_name,
+            until,
+            _count(every, "every"),
+            choose(_core.Tuning, tuning, "tuning"),
+            schedule,
+        )
+        for key, target in written.items():
+            uploaded[key].store(target)
+        return report
+
+
+def _checked_target(name: str, target: Any) -> Any:
+    if not (target.flags.writeable if isinstance(target, np.ndarray) else hasattr(target, "chunks")):
+        raise _core.InputError(
+            f"'{name}' is written, so it takes an Array or a writable NumPy, h5py or Zarr array"
+        )
+    return target

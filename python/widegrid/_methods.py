@@ -1,0 +1,5 @@
+"""NumPy's methods on arrays."""
+
+
+class Methods:
+    """The algorithms of Array."""

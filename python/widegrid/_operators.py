@@ -1,0 +1,5 @@
+"""Arithmetic on arrays."""
+
+
+class Operators:
+    """The operators of Array."""
