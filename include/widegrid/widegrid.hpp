@@ -6,6 +6,7 @@
 #include "widegrid/checkpoint.hpp"
 #include "widegrid/device.hpp"
 #include "widegrid/distance.hpp"
+#include "widegrid/elementwise.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/filters.hpp"
 #include "widegrid/fluid.hpp"
