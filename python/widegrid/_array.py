@@ -209,8 +209,8 @@ def asarray(
 ) -> Array:
     """`data` on a device. An Array that already has that dtype and device is returned as it is.
 
-    NumPy arrays may have any strides and byte order. They, and memory maps, h5py datasets and Zarr arrays, are read
-    a slab at a time. `dtype` converts as NumPy's `astype` does.
+    NumPy arrays may have any strides and byte order. They, and memory maps, h5py datasets and Zarr arrays,
+    are read a slab at a time. `dtype` converts as NumPy's `astype` does.
     """
     if isinstance(data, Array):
         if dtype is not None and np.dtype(dtype) != data.dtype:

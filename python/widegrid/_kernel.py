@@ -32,7 +32,7 @@ def _count(number: int, name: str) -> int:
 class Kernel:
     """WGSL with `@kernel` functions, given as text or as a `pathlib.Path`.
 
-    It runs on the device of the arrays that it is called with. Mistakes raise `KernelError`, with `name` as the file.
+    It runs on the device of its arrays. Mistakes raise `KernelError`, with `name` as the file.
     """
 
     def __init__(

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "layout/convert.hpp"
 #include "ops/block.hpp"
@@ -31,8 +32,8 @@ Array regroup(const Array& array, const Type& type, const Progress& progress) {
     const Array result = operation.allocate(conversion.shape(), type);
     const int64_t from_size = array.type().size();
     const int64_t to_size = type.size();
-    // A multiple of both kinds of cell.
-    const int64_t step = from_size * to_size;
+    // Blocks hold cells of either kind in sixteens.
+    const int64_t step = 16 * std::lcm(from_size, to_size);
     const int64_t most = std::min(operation.block_cells(1, 2), ops::most_copied_bytes) / step * step;
     const auto bytes = static_cast<int64_t>(array.size()) * from_size;
     const auto form = std::make_shared<const Form>(Form::in_buffer(type));
