@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -36,10 +37,14 @@ struct Gaussian {
     std::vector<uint64_t> order{0};                             ///< Of the derivative.
     double truncate = 4;                                        ///< The radius, in sigmas.
     std::vector<std::optional<uint64_t>> radius{std::nullopt};  ///< In cells. Overrides `truncate`.
+    /// Replaces std::exp. The weights' last bits can decide an integer result, and NumPy's exp may differ in
+    /// them.
+    std::function<double(double)> exp;
 };
 
 // These compute in f32, or in f64 for an input of i32, u32 or 64 bits and for an output of 64 bits. A device
 // without float64 refuses those. A filter that works axis by axis casts to the output type after each.
+// An integer output is rounded as SciPy's is, in f64 where f32 is not exact and the device has it.
 
 Array correlate(const Array& input, const Window& weights, const FilterOptions& options = {});
 Array convolve(const Array& input, const Window& weights, const FilterOptions& options = {});

@@ -193,8 +193,10 @@ TEST(Filters, WideIntegersKeepEveryBitOnEveryDevice) {
                 testing::Each(cells[40]));
 }
 
-TEST(Filters, AFlatImageStaysFlat) {
-    const Array flat = Array::from(shared_device(), {20, 30}, std::vector<uint8_t>(600, 255));
+TEST(Filters, AFlatImageStaysFlatWithoutFloat64) {
+    const Array flat =
+        Array::from(shared_device({.limits = LimitSet::compat}), {20, 30}, std::vector<uint8_t>(600, 255));
+    ASSERT_FALSE(flat.device().features().float64);
     EXPECT_THAT(gaussian_filter(flat, {.sigma = {1.3}}).read<uint8_t>(), testing::Each(255));
 }
 

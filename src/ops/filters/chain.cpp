@@ -1,6 +1,7 @@
 #include "ops/filters/chain.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "filter_chunks.wgsl.hpp"
@@ -15,6 +16,8 @@ namespace {
 constexpr int64_t longest_plain_line = 48;
 // Stages with larger windows gain nothing from being fused.
 constexpr int64_t most_fused_cells = 17;
+// Up to here, f32 tells a mean of whole numbers from the next whole number, with room for the slack.
+constexpr double largest_exact_sum = 1 << 19;
 
 // A kernel pages all its arrays alike, and would copy a new one that is cut in another way.
 Array allocate_like(Operation& operation, const Array& model, Scalar type) {
@@ -111,12 +114,16 @@ Stage Chain::comparing(std::string_view wgsl, const Placed& window, Fold fold) c
             .reads = {{"from", latest(), saturated(cval_, type())}}};
 }
 
-Stage Chain::computing(std::string_view wgsl, const Placed& window) {
+Stage Chain::computing(std::string_view wgsl, const Placed& window, double gain) {
     const Scalar data = input_.type().scalar();
     const bool wide =
         size_of(data) == 8 || data == Scalar::i32 || data == Scalar::u32 || size_of(output_) == 8;
     if (wide) require_float64(data, output_);
-    const Scalar acc = wide ? Scalar::f64 : Scalar::f32;
+    // A rounding that changes a whole number is carried on by the next axis, and may wrap.
+    const bool exact = is_whole(type()) && (!window.reads_fill() || holds_cval(type())) &&
+                       std::ldexp(gain, 8 * static_cast<int>(size_of(type()))) <= largest_exact_sum;
+    const bool delicate = is_whole(output_) && !exact && device().features().float64;
+    const Scalar acc = wide || delicate ? Scalar::f64 : Scalar::f32;
     if (window.reads_fill() && !holds_cval(type())) cast(acc);
     Stage stage = comparing(wgsl, window, Fold::sum);
     stage.acc = acc;

@@ -25,7 +25,8 @@ public:
     /// A stage that reads the latest result as `from`, and compares its cells.
     [[nodiscard]] Stage comparing(std::string_view wgsl, const Placed& window, Fold fold) const;
     /// One that computes with them, and gives the output type. Adds a cast first if they cannot hold cval.
-    Stage computing(std::string_view wgsl, const Placed& window);
+    /// `gain` is the sum of the weights' magnitudes if all are whole numbers, and else infinite.
+    Stage computing(std::string_view wgsl, const Placed& window, double gain);
 
     void add(Stage stage) { stages_.push_back(std::move(stage)); }
     /// Adds a filter_fold stage; a long line becomes several.

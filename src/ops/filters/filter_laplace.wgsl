@@ -11,8 +11,12 @@ fn filter$(from$: in<From$>, to$: out<To$>) {
         let step = vec3i(vec3(axis) == vec3(0, 1, 2));
         let low = centre - step;
         let high = centre + step;
-        var term = (at$(from$, low.x, low.y, low.z) - own) + (at$(from$, high.x, high.y, high.z) - own);
+        let before = at$(from$, low.x, low.y, low.z);
+        let after = at$(from$, high.x, high.y, high.z);
+        var term = (before - own) + (after - own);
         if (TRUNCATES$) {
+            // Less accurate, but it rounds as SciPy does.
+            term = (before + after) - 2 * own;
             term = trunc(select(term, abs(term), TO_BITS$ == 1));
         }
         total += term;

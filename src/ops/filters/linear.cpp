@@ -1,14 +1,15 @@
 // The filters that are weighted sums.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "filter_correlate.wgsl.hpp"
 #include "filter_fold.wgsl.hpp"
 #include "filter_laplace.wgsl.hpp"
+#include "filter_ordered.wgsl.hpp"
 #include "lang/bounds.hpp"
 #include "layout/rounding.hpp"
 #include "ops/filters/chain.hpp"
+#include "ops/filters/weights.hpp"
 
 namespace widegrid {
 namespace {
@@ -26,6 +27,10 @@ Array table_of(const Device& device, const std::vector<double>& weights) {
 
 // SciPy's one-axis filters multiply by zero weights, and its others skip them, with any NaN that they cover.
 void add_correlation(Chain& chain, Placed window, bool skips_zeros) {
+    const bool line = !skips_zeros;
+    const int symmetry = line ? symmetry_of(window.values) : 0;
+    const double gain =
+        window.values.empty() ? static_cast<double>(volume(window.size)) : gain_of(window.values);
     const Extent size = loop_size(window);
     const int64_t pitch = round_up(size[2], 4);
     std::vector<double> weights(size[0] * size[1] * pitch);
@@ -34,10 +39,18 @@ void add_correlation(Chain& chain, Placed window, bool skips_zeros) {
             window.values.empty() ? 1 : window.values[cell];
     skips_zeros = skips_zeros && window.count() < volume(size);
     window.values.clear();  // They are no footprint, and must not reach the kernel's text.
-    Stage stage = chain.computing(wgsl::filter_correlate, window);
+    Stage stage = chain.computing(wgsl::filter_correlate, window, gain);
     stage.declarations =
         fmt::format("const SKIPS_ZEROS$ = {};",
                     skips_zeros && (seen_as(stage.from) == Scalar::f32 || stage.from == Scalar::f64));
+    if (is_whole(stage.to) && stage.acc == Scalar::f64) {
+        stage.wgsl = wgsl::filter_ordered;
+        stage.rounds = false;
+        // Converting to f64 is slow, so narrow integers are paired first.
+        const bool narrow = is_whole(stage.from) && size_of(stage.from) < 4;
+        stage.declarations += fmt::format("\nconst LINE$ = {};\nconst SYMMETRY$ = {};\nalias Pair$ = {};",
+                                          line, symmetry, narrow ? "i32" : "f64");
+    }
     if (volume(size) > lang::short_loop_reads) {
         stage.weights_type = "table<vec4<Acc$>>";
         stage.arguments.emplace_back("weights", stage.acc == Scalar::f64
@@ -68,31 +81,6 @@ Placed along(const Array& input, const std::vector<double>& weights, int64_t axi
     if (options.axes) throw InputError("a filter along one axis takes no list of axes");
     options.axes = {axis};
     return Axes(input, options).place({{weights.size()}, weights}, "weights");
-}
-
-// The Gaussian times a polynomial, which each derivative takes from q to q' - q x / sigma^2.
-std::vector<double> gaussian_weights(double sigma, uint64_t order, int64_t radius) {
-    std::vector<double> polynomial{1};
-    for (uint64_t done = 0; done < order; ++done) {
-        std::vector<double> next(polynomial.size() + 1);
-        for (size_t power = 0; power < polynomial.size(); ++power) {
-            if (power > 0) next[power - 1] += static_cast<double>(power) * polynomial[power];
-            next[power + 1] -= polynomial[power] / (sigma * sigma);
-        }
-        polynomial = std::move(next);
-    }
-    std::vector<double> weights;
-    double sum = 0;
-    for (int64_t offset = radius; offset >= -radius; --offset) {
-        const auto x = static_cast<double>(offset);
-        const double bell = std::exp(-0.5 / (sigma * sigma) * x * x);
-        sum += bell;
-        weights.push_back(bell *
-                          std::accumulate(polynomial.rbegin(), polynomial.rend(), 0.0,
-                                          [&](double higher, double own) { return (higher * x) + own; }));
-    }
-    for (double& weight : weights) weight /= sum;
-    return weights;
 }
 
 Array gradient(const Array& input, int64_t axis, double middle, const FilterOptions& options) {
@@ -154,7 +142,7 @@ Array gaussian_filter(const Array& input, const Gaussian& gaussian, const Filter
             throw InputError(
                 fmt::format("a Gaussian's radius must be below {}, not {}", max_window / 2, radius));
         const std::vector<double> weights =
-            gaussian_weights(sigma, orders[index], static_cast<int64_t>(radius));
+            gaussian_weights(sigma, orders[index], static_cast<int64_t>(radius), gaussian.exp);
         add_correlation(chain, weighted_line(axes, index, weights), false);
     }
     return chain.run();
@@ -166,7 +154,8 @@ Array uniform_filter(const Array& input, const Shape& size, const FilterOptions&
     Chain chain(input, options);
     for (size_t index = 0; index < axes.size(); ++index) {
         if (lengths[index] == 1) continue;
-        Stage stage = chain.computing(wgsl::filter_fold, axes.line(index, lengths[index]));
+        Stage stage = chain.computing(wgsl::filter_fold, axes.line(index, lengths[index]),
+                                      static_cast<double>(lengths[index]));
         stage.divisor = volume(stage.window.size);
         chain.add_fold(std::move(stage));
     }
@@ -185,7 +174,11 @@ Array laplace(const Array& input, const FilterOptions& options) {
     const Axes axes(input, options);
     axes.refuse_origin("the Laplace filter");
     Chain chain(input, options);
-    if (axes.size() > 0) chain.add(chain.computing(wgsl::filter_laplace, axes.place({{3}}, "window")));
+    if (axes.size() == 0) return chain.run();
+    Stage stage = chain.computing(wgsl::filter_laplace, axes.place({{3}}, "window"),
+                                  4 * static_cast<double>(axes.size()));
+    stage.rounds = false;
+    chain.add(std::move(stage));
     return chain.run();
 }
 

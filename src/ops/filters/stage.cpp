@@ -54,13 +54,13 @@ std::string footprint_of(const Placed& window) {
 
 std::string types_of(const Stage& stage) {
     const bool wide = size_of(stage.acc) == 8 || size_of(stage.to) == 8;
-    const bool whole = is_integer(stage.to) || stage.to == Scalar::boolean;
     return fmt::format(
         "alias From$ = {};\nalias Acc$ = {};\nalias To$ = {};\nalias Whole$ = {};\nconst WHOLE_BITS$ = {};\n"
         "const TO_BITS$ = {};\nconst TO_SIGNED$ = {};\nconst TRUNCATES$ = {};\nconst SLACK$ = {};\n",
         to_string(stage.from), to_string(stage.acc), to_string(stage.to), wide ? "i64" : "i32",
         wide ? 64 : 32, stage.to == Scalar::boolean ? 1 : 8 * size_of(stage.to), is_signed(stage.to),
-        whole && stage.fold == Fold::sum, stage.rounds ? std::ldexp(1.0, wide ? -50 : -21) : 0.0);
+        is_whole(stage.to) && stage.fold == Fold::sum,
+        stage.rounds ? std::ldexp(1.0, wide ? -50 : -21) : 0.0);
 }
 
 }  // namespace
@@ -90,8 +90,12 @@ bool is_signed(Scalar scalar) {
     return seen_as(scalar) == Scalar::i32 || scalar == Scalar::i64;
 }
 
+bool is_whole(Scalar scalar) {
+    return is_integer(scalar) || scalar == Scalar::boolean;
+}
+
 Value saturated(double value, Scalar scalar) {
-    const bool whole = is_integer(scalar) || scalar == Scalar::boolean;
+    const bool whole = is_whole(scalar);
     if (!whole && scalar != Scalar::unorm8) {
         const double largest = scalar == Scalar::f16 ? 65504 : std::numeric_limits<float>::max();
         const bool overflows = scalar != Scalar::f64 && std::abs(value) > largest;

@@ -27,7 +27,7 @@ struct Stage {
     Scalar to = Scalar::f32;
     Fold fold = Fold::sum;
     int64_t divisor = 1;
-    bool rounds = false;  ///< Whether its arithmetic is inexact.
+    bool rounds = false;  ///< Whether a result just short of a whole number counts as that number.
     bool binary = false;  ///< Whether it sees each cell as 0 or 1.
     std::vector<Read> reads;
     /// Parameter names lack the stage's number, as do the names in `declarations`, which end in $.
@@ -45,6 +45,8 @@ std::string text_of(const Stage& stage, size_t number, size_t rank);
 /// The type in which a kernel can compare cells.
 Scalar comparable(Scalar scalar);
 bool is_signed(Scalar scalar);
+/// An integer or bool.
+bool is_whole(Scalar scalar);
 
 /// The nearest value of the type. Integers truncate, and NaN counts as 0 for them.
 Value saturated(double value, Scalar scalar);
