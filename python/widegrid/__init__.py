@@ -1,5 +1,6 @@
 """Arrays of any size on any GPU, through WebGPU."""
 
+from . import ndimage as ndimage
 from ._array import Array as Array
 from ._array import Plan as Plan
 from ._array import asarray as asarray
