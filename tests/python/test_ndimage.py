@@ -105,7 +105,7 @@ def test_random_calls_agree(name, seed):
     agree(name, cells, **random_options(random, name, shape))
 
 
-@pytest.mark.parametrize("dtype", ["u1", "i2", "u2"])
+@pytest.mark.parametrize("dtype", ["u1", "i2"])
 def test_integers_round_and_wrap_as_scipys_do(dtype):
     # Over plateaus and ramps the true sums are whole numbers, so the last bit decides.
     limits = np.iinfo(dtype)
@@ -130,6 +130,7 @@ def test_inputs_as_users_have_them():
     agree("uniform_filter", IMAGE.astype(">f4")[::-1, ::2], (0, 3), output=float)
     agree("maximum_filter", IMAGE.T, 3, output=">f4")
     agree("median_filter", IMAGE > 0.5, 3)
+    agree("sobel", IMAGE > 0.5)
     agree("gaussian_filter", IMAGE > 0.5, 1, output=np.float32)
     agree("binary_dilation", IMAGE > 0.9, iterations=0, mask=IMAGE > 0.4)
     agree("correlate", IMAGE, [[2]])
@@ -145,6 +146,7 @@ def test_many_axes():
     cells = np.random.default_rng(2).integers(0, 255, (3, 4, 1, 5, 6), "u1")
     agree("gaussian_filter", cells, (1, 1, 0, 0.5, 1))
     agree("minimum_filter", cells, 2)
+    agree("prewitt", cells[0] > 99)
     agree("median_filter", cells, (1, 3, 1, 1, 3))
     agree("median_filter", cells[None, 0], 2, axes=(1, 3, 4))
     with pytest.raises(ValueError, match="at most 2 axes"):

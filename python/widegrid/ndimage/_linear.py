@@ -50,9 +50,15 @@ def _gradient(call: Call, filter: Gradient, middle: int, axis: int, mode: Modes)
     number = axis_number(axis, call.ndim)
     if call.ndim <= MOST_AXES:
         return call.apply(axes, lambda cells, _, options: filter(cells, number, options)).finish()
+    scalar = call.scalar
+    if scalar == "bool":
+        call.scalar = "u8"  # Between the axes, SciPy keeps the whole byte.
     _weigh_line(call, _core.correlate1d, [-1, 0, 1], axes.pop(number))
     for other in axes:
         _weigh_line(call, _core.correlate1d, [1, middle, 1], other)
+    if scalar != call.scalar:
+        call.scalar = scalar
+        _weigh_line(call, _core.correlate1d, [1], axes[0])
     return call.finish()
 
 

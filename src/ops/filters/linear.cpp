@@ -87,7 +87,11 @@ Array gradient(const Array& input, int64_t axis, double middle, const FilterOpti
     const Axes axes(input, options);
     axes.refuse_origin("a gradient");
     const size_t derived = ops::checked_axis(axis, input.shape()) + 3 - input.shape().size();
-    Chain chain(input, options);
+    // Between the axes, SciPy keeps the whole byte of a bool.
+    const bool to_bool = options.output.value_or(input.type().scalar()) == Scalar::boolean;
+    FilterOptions between = options;
+    if (to_bool) between.output = Scalar::u8;
+    Chain chain(input, between);
     for (size_t index = 0; index < axes.size(); ++index) {
         if (axes[index] == derived) add_correlation(chain, weighted_line(axes, index, {-1, 0, 1}), false);
     }
@@ -96,7 +100,7 @@ Array gradient(const Array& input, int64_t axis, double middle, const FilterOpti
     for (size_t index = 0; index < axes.size(); ++index) {
         if (axes[index] != derived) add_correlation(chain, weighted_line(axes, index, {1, middle, 1}), false);
     }
-    return chain.run();
+    return to_bool ? Chain(chain.run(), {.output = Scalar::boolean}).run() : chain.run();
 }
 
 }  // namespace
