@@ -48,6 +48,8 @@ bool is_reserved(std::string_view name) {
         "trait "
         "try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual "
         "volatile wgsl where with writeonly yield "
+        // Only wgpu-native refuses these.
+        "signed unsigned "
         // Predeclared, besides the types and functions that kernels may use.
         "array arrayLength bitcast ptr function private workgroup uniform storage read write read_write "
         "handle "
