@@ -77,6 +77,9 @@ Extent without(const Extent& extent, size_t axis, int64_t first) {
 Array reduce_along(Operation& operation, const Array& given, size_t given_axis, const Monoid& monoid) {
     Shape shape = given.shape();
     shape.erase(shape.begin() + static_cast<ptrdiff_t>(given_axis));
+    if (cell_count(shape) == 0) return operation.allocate(shape, monoid.result);
+    // A grid of no cells has lost its other sides.
+    if (given.size() == 0) return broadcast(reduce_whole(operation, given, monoid), shape);
     const auto [array, axis] = grid_axis(given, given_axis);
     const Extent grid = fold(array.shape());
     const Extent ends = without(grid, axis, 1);
