@@ -1,4 +1,4 @@
-// Reductions, over a whole array or along one axis. Cells are single numbers.
+// Reductions, over a whole array or along some of its axes. Cells are single numbers.
 //
 // Results are new arrays of NumPy's type; that of a whole array has no axes. The same call on the same device
 // and paging gives the same bits every time.
@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -47,5 +48,12 @@ struct Operator {
 
 /// Throws KernelError for a mistake in the operator, and InputError if there are no cells to combine.
 Array reduce(const Array& array, const Operator& combine, const ReduceOptions& options = {});
+
+/// Along any number of different axes, as NumPy does with a tuple. Positions count the cells of those axes in
+/// row-major order. The array is copied first for positions, means of integers, and sums and means of f16.
+Array reduce_axes(const Array& array, Reduction reduction, std::span<const int64_t> axes,
+                  const Progress& progress = {});
+Array reduce_axes(const Array& array, const Operator& combine, std::span<const int64_t> axes,
+                  const Progress& progress = {});
 
 }  // namespace widegrid
