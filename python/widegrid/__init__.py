@@ -1,6 +1,8 @@
 """Arrays of any size on any GPU, through WebGPU."""
 
 from . import ndimage as ndimage
+from . import random as random
+from . import sim as sim
 from ._array import Array as Array
 from ._array import Plan as Plan
 from ._array import asarray as asarray
@@ -107,5 +109,32 @@ from ._elementwise import true_divide as true_divide
 from ._elementwise import trunc as trunc
 from ._elementwise import where as where
 from ._kernel import Kernel as Kernel
+from ._rearranging import broadcast_to as broadcast_to
+from ._rearranging import extract as extract
+from ._rearranging import flip as flip
+from ._rearranging import moveaxis as moveaxis
+from ._rearranging import put as put
+from ._rearranging import ravel as ravel
+from ._rearranging import reshape as reshape
+from ._rearranging import swapaxes as swapaxes
+from ._rearranging import take as take
+from ._rearranging import transpose as transpose
+from ._reductions import all as all
+from ._reductions import any as any
+from ._reductions import argmax as argmax
+from ._reductions import argmin as argmin
+from ._reductions import count_nonzero as count_nonzero
+from ._reductions import cumsum as cumsum
+from ._reductions import histogram as histogram
+from ._reductions import max as max
+from ._reductions import mean as mean
+from ._reductions import min as min
+from ._reductions import reduce as reduce
+from ._reductions import sum as sum
+from ._sorting import argsort as argsort
+from ._sorting import sort as sort
+from ._sorting import sort_pairs as sort_pairs
+from ._view import colormaps as colormaps
+from ._view import render as render
 
 __version__ = _version

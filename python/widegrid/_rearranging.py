@@ -1,0 +1,143 @@
+"""Moving cells about. Each result is a new array. Where NumPy's is a view, it is read-only, as slices are."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import Axes, Out, deliver, device_of, integers, require, sides
+from ._array import Array, asarray
+
+
+def _in_place_of_view(handle: _core.Array) -> Array:
+    result = Array(handle)
+    result._is_slice = True
+    return result
+
+
+@contextmanager
+def _as_index_errors() -> Iterator[None]:
+    try:
+        yield
+    except _core.InputError as error:
+        raise IndexError(str(error)) from None
+
+
+def transpose(a: ArrayLike, axes: Axes | None = None) -> Array:
+    """As `numpy.transpose`."""
+    array = asarray(a)
+    order = range(array.ndim)[::-1] if axes is None else normalize_axis_tuple(integers(axes), array.ndim)
+    if len(order) != array.ndim:
+        raise _core.InputError(f"axes must name all {array.ndim} axes of the array, not {len(order)}")
+    return _in_place_of_view(_core.transpose(array.handle, list(order)))
+
+
+def moveaxis(a: ArrayLike, source: Axes, destination: Axes) -> Array:
+    """As `numpy.moveaxis`."""
+    array = asarray(a)
+    sources = normalize_axis_tuple(integers(source), array.ndim, "source")
+    places = normalize_axis_tuple(integers(destination), array.ndim, "destination")
+    if len(sources) != len(places):
+        raise _core.InputError(f"source has {len(sources)} axes, but destination has {len(places)}")
+    moved = dict(zip(places, sources, strict=True))
+    others = (axis for axis in range(array.ndim) if axis not in sources)
+    return transpose(array, [moved[i] if i in moved else next(others) for i in range(array.ndim)])
+
+
+def swapaxes(a: ArrayLike, axis1: SupportsIndex, axis2: SupportsIndex) -> Array:
+    """As `numpy.swapaxes`."""
+    array = asarray(a)
+    first, second = (normalize_axis_index(operator.index(axis), array.ndim) for axis in (axis1, axis2))
+    order = list(range(array.ndim))
+    order[first], order[second] = second, first
+    return transpose(array, order)
+
+
+def reshape(a: ArrayLike, /, shape: Axes, order: str = "C", *, copy: bool | None = None) -> Array:
+    """As `numpy.reshape`. One side may be -1. With `copy=True` the result can be written."""
+    require("order", order, "C", "F", "A")
+    require("copy", copy, None, True)
+    array = asarray(a)
+    wanted = integers(shape)
+    if -1 in wanted:
+        known = -math.prod(wanted)
+        if wanted.count(-1) > 1 or known <= 0 or array.size % known:
+            raise _core.InputError(f"an array of {array.size} cells cannot take the shape {tuple(wanted)}")
+        wanted[wanted.index(-1)] = array.size // known
+    if order == "F":
+        handle = transpose(reshape(transpose(array), wanted[::-1])).handle
+    else:
+        handle = _core.reshape(array.handle, sides(wanted))
+    return Array(handle) if copy else _in_place_of_view(handle)
+
+
+def ravel(a: ArrayLike, order: str = "C") -> Array:
+    """As `numpy.ravel`."""
+    require("order", order, "C", "F", "A", "K")
+    return reshape(transpose(a) if order == "F" else a, -1)
+
+
+def flip(m: ArrayLike, axis: Axes | None = None) -> Any:
+    """As `numpy.flip`."""
+    array = asarray(m)
+    axes = range(array.ndim) if axis is None else normalize_axis_tuple(integers(axis), array.ndim)
+    return array[tuple(slice(None, None, -1 if i in axes else 1) for i in range(array.ndim))]
+
+
+def broadcast_to(array: ArrayLike, shape: Axes) -> Array:
+    """As `numpy.broadcast_to`, but the result takes the memory of all its cells."""
+    return _in_place_of_view(_core.broadcast(asarray(array).handle, sides(shape)))
+
+
+def _indices(given: ArrayLike, beside: Array) -> Array:
+    if not isinstance(given, Array) and np.size(given) == 0:
+        given = np.asarray(given, np.int64)
+    indices = asarray(given, device=beside.device)
+    if indices.dtype.kind not in "biu":
+        raise TypeError(f"indices must be integers, not {indices.dtype}")
+    return asarray(indices, np.uint8) if indices.dtype.kind == "b" else indices
+
+
+def take(
+    a: ArrayLike, indices: ArrayLike, axis: SupportsIndex | None = None, out: Out = None, mode: str = "raise"
+) -> Any:
+    """As `numpy.take`."""
+    require("mode", mode, "raise")
+    array = asarray(a, device=device_of(a, indices))
+    along = None if axis is None else normalize_axis_index(operator.index(axis), array.ndim)
+    places = _indices(indices, array)
+    with _as_index_errors():
+        taken = _core.take(array.handle, places.handle, along)
+    return deliver(Array(taken), out)
+
+
+def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None:
+    """As `numpy.put`: changes `a`. Of equal indices the last wins."""
+    require("mode", mode, "raise")
+    if not isinstance(a, Array):
+        raise TypeError(f"put changes a widegrid.Array, not a {type(a).__name__}")
+    a._check_writable()
+    values = asarray(v, a.dtype, a.device)
+    indices = _indices(ind, a)
+    if values.size:
+        with _as_index_errors():
+            _core.scatter(a.handle, indices.handle, values.handle)
+
+
+def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
+    """As `numpy.extract`: the cells where `condition`, which has as many, is not zero."""
+    device = device_of(arr, condition)
+    mask, array = asarray(condition, device=device), asarray(arr, device=device)
+    if mask.size != array.size:
+        raise _core.InputError(f"the condition has {mask.size} cells, but the array has {array.size}")
+    if mask.shape != array.shape:
+        mask = reshape(mask, array.shape)
+    return Array(_core.select(array.handle, mask.handle))
