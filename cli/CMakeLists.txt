@@ -1,4 +1,3 @@
-find_package(CLI11 REQUIRED)
 add_subdirectory(bench)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp algorithms/*.cpp sim/*.cpp)

@@ -29,9 +29,11 @@ function(widegrid_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
   file(GLOB_RECURSE shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.wgsl")
   add_library(widegrid_${name} STATIC ${sources})
+  set_target_properties(widegrid_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY WIDEGRID_LAYERS widegrid_${name})
   target_compile_features(widegrid_${name} PUBLIC cxx_std_20)
   target_include_directories(widegrid_${name}
-    PUBLIC "${PROJECT_SOURCE_DIR}/include"
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
     PRIVATE "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(widegrid_${name} PUBLIC ${arg_USES})
   widegrid_warnings(widegrid_${name})

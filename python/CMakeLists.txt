@@ -1,7 +1,10 @@
 find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
   OUTPUT_STRIP_TRAILING_WHITESPACE OUTPUT_VARIABLE nanobind_ROOT)
-find_package(nanobind CONFIG REQUIRED)
+find_package(nanobind 2.12 CONFIG QUIET)
+if(NOT nanobind_FOUND)
+  message(FATAL_ERROR "The Python package needs nanobind 2.12. Install it for ${Python_EXECUTABLE}, with pip or conda.")
+endif()
 
 # The package is put together in the build folder, from the module and links to the sources.
 set(package "${PROJECT_BINARY_DIR}/python/widegrid")

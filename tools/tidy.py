@@ -49,6 +49,8 @@ def main() -> int:
     wanted = {Path(name).resolve() for name in sys.argv[2:]}
     entries = json.loads((build / "compile_commands.json").read_text())
     entries = [entry for entry in entries if not wanted or Path(entry["file"]) in wanted]
+    # nanobind's own sources are built too.
+    entries = [entry for entry in entries if "site-packages" not in Path(entry["file"]).parts]
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         clean = sum(pool.map(lambda entry: passes(build, entry), entries))
