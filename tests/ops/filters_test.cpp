@@ -241,7 +241,10 @@ TEST(Filters, BothAxesOfALargeImageTakeOneTrip) {
     const Array image = Array::from(device, {side, side}, cells);
     const FilterOptions options{.mode = {Mode::constant, Mode::mirror}, .cval = 7, .output = Scalar::i16};
     const std::vector<int16_t> both = sobel(image, 1, options).read<int16_t>();
-    EXPECT_THAT(shaders, testing::Contains(testing::AllOf(HasSubstr("filter0"), HasSubstr("filter1"))));
+    // On a GPU, an image must be far larger before the trip that is saved pays for the shader.
+    if (device.adapter().kind == AdapterKind::cpu) {
+        EXPECT_THAT(shaders, testing::Contains(testing::AllOf(HasSubstr("filter0"), HasSubstr("filter1"))));
+    }
     const Array across = correlate1d(image, {-1, 0, 1}, 1, {.mode = {Mode::mirror}, .output = Scalar::i16});
     EXPECT_TRUE(both ==
                 correlate1d(across, {1, 2, 1}, 0, {.mode = {Mode::constant}, .cval = 7}).read<int16_t>());

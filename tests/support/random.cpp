@@ -42,6 +42,7 @@ void for_each_seed(uint64_t count, const std::function<bool(Random&)>& property)
         run_seed(std::stoull(seed), property);
         return;
     }
+    const uint64_t usual = count;
     if (const char* scale = std::getenv("WIDEGRID_TEST_SCALE")) {
         count = static_cast<uint64_t>(std::ceil(static_cast<double>(count) * std::stod(scale)));
     }
@@ -51,6 +52,7 @@ void for_each_seed(uint64_t count, const std::function<bool(Random&)>& property)
         ran += run_seed(seed, property) ? 1 : 0;
         if (result.total_part_count() >= most_failures) return;
     }
+    if (count < usual) return;  // So few draws may all be refused.
     EXPECT_GE(2 * ran, count) << "only " << ran << " of " << count << " draws ran";
 }
 
