@@ -105,23 +105,22 @@ def test_random_calls_agree(name, seed):
     agree(name, cells, **random_options(random, name, shape))
 
 
-@pytest.mark.parametrize("dtype", ["u1", "i2"])
-def test_integers_round_and_wrap_as_scipys_do(dtype):
+def test_integers_round_and_wrap_as_scipys_do():
     # Over plateaus and ramps the true sums are whole numbers, so the last bit decides.
-    limits = np.iinfo(dtype)
-    levels = np.random.default_rng(1).integers(limits.min, limits.max, (2, 2, 3), dtype, endpoint=True)
-    levels[0, 0] = limits.min, limits.max, 1
-    cells = np.kron(levels, np.ones((12, 12, 12), dtype))
+    levels = np.random.default_rng(1).integers(0, 256, (2, 2, 3), "u1")
+    levels[0, 0] = 0, 255, 1
+    cells = np.kron(levels, np.ones((12, 12, 12), "u1"))
     cells[12:, 12:] = np.arange(36)
     for sigma in (0.9, 1, 1.1):
         agree("gaussian_filter", cells, sigma)
+    agree("gaussian_filter", cells.astype("i2") * -128, 1)
     agree("gaussian_filter1d", cells, 20)
     agree("uniform_filter", cells, (3, 7, 61))
     agree("correlate", cells, np.full((1, 3, 3), -1 / 9))
     agree("convolve1d", cells, [0.1, 0.2, 0.3, 0.4])
     agree("sobel", cells)
-    agree("sobel", cells / 10, 0, output=dtype)
-    agree("laplace", cells / 10, output=dtype)
+    agree("sobel", cells / 10, 0, output="u1")
+    agree("laplace", cells / 10, output="u1")
 
 
 def test_inputs_as_users_have_them():

@@ -75,11 +75,11 @@ class Folding:
     def fold(self, array: Array) -> Array:
         if self.order != sorted(self.order):
             array = array.transpose(self.order)
-        return array if array.shape == self.folded else Array(_core.reshape(array.handle, self.folded))
+        return array if array.shape == self.folded else array.reshape(self.folded)
 
     def unfold(self, array: Array) -> Array:
         if array.shape != self.ordered:
-            array = Array(_core.reshape(array.handle, self.ordered))
+            array = array.reshape(self.ordered)
         return array if self.order == sorted(self.order) else array.transpose(np.argsort(self.order).tolist())
 
 

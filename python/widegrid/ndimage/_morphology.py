@@ -198,7 +198,7 @@ def distance_transform_edt(
         raise ValueError("return_distances or return_indices must be true")
     mask = upload(input, distances, indices)
     if mask.ndim == 0:
-        mask = Array(_core.reshape(mask.handle, (1,)))
+        mask = mask.reshape((1,))
     _check_result(distances, return_distances, mask.shape, np.float64, "distances")
     _check_result(indices, return_indices, (mask.ndim, *mask.shape), np.int32, "indices")
     spacings = [] if sampling is None else each(sampling, mask.ndim, "sampling")
