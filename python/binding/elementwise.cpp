@@ -32,7 +32,8 @@ void bind_elementwise(nb::module_& module) {
         "array"_a, "type"_a);
     module.def(
         "elementwise",
-        [](const std::string& function, const nb::list& given, const std::optional<Array>& target) {
+        [](const std::string& function, const nb::typed<nb::list, nb::object>& given,
+           const std::optional<Array>& target) {
             const std::vector<Operand> operands = operands_of(given);
             return long_call(function.c_str(), [&](const Progress& progress) {
                 if (!target) return elementwise(function, operands, progress);

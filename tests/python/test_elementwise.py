@@ -177,6 +177,12 @@ def test_exact_results_stay_exact():
         same(wg.cbrt(base**3), base)
 
 
+def test_comparisons_and_casts_keep_subnormals():
+    tiny = np.array([-1e-45, 0, 1e-45, 1e-40], "f4")
+    same(wg.asarray(tiny) > 0, tiny > 0)
+    assert wg.asarray(tiny).astype("f8").astype("f4").numpy().tobytes() == tiny.tobytes()
+
+
 def test_zeros_keep_their_signs():
     zeros = np.array([0.0, -0.0])
     for name in [

@@ -74,13 +74,30 @@ fn sign_of(x: T) -> T {
     return nan_if(select(with_sign(ONE, x), ZERO, is_zero(x)), is_nan(x));
 }
 
+// A GPU's f32 quotients and roots may be a few units off, even 6 / 3. One step of Newton's method mends a guess
+// at a / b, from a residual whose products are exact unless a number is so small that they underflow.
+fn refined(guess: T, a: T, b: T, share: T) -> T {
+    if (PLACES > 23u) {
+        return guess;
+    }
+    let guess_rest = rounded(guess - upper(guess));
+    let b_rest = rounded(b - upper(b));
+    var residual = rounded(a - upper(guess) * upper(b));
+    residual = rounded(residual - upper(guess) * b_rest);
+    residual = rounded(residual - guess_rest * upper(b));
+    residual = rounded(residual - guess_rest * b_rest);
+    let step = rounded(share * residual / b);
+    let exact = min(size(guess), min(size(a), size(b))) > size(power_of_two(-78));
+    return select(guess, guess + step, exact & is_finite(step));
+}
+
 // A compiler takes a - a for 0 and a / a for 1, and both operands may be one array.
 fn difference(a: T, b: T) -> T {
     return a - rounded(b);
 }
 
 fn quotient(a: T, b: T) -> T {
-    return a / rounded(b);
+    return refined(a / rounded(b), a, b, ONE);
 }
 
 // lavapipe's trunc and round are wrong for f64, so these two are made of floor.
@@ -97,7 +114,8 @@ fn nearest_whole(x: T) -> T {
 }
 
 fn root(x: T) -> T {
-    return select(nan_if(sqrt(x), has_minus(x)), x, is_zero(x) | (is_infinite(x) & !has_minus(x)));
+    let guess = sqrt(x);
+    return select(nan_if(refined(guess, x, guess, 0.5), has_minus(x)), x, is_zero(x) | (is_infinite(x) & !has_minus(x)));
 }
 
 // C's fmod. It divides the digits as integers, since a - b * trunc(a / b) is not exact.

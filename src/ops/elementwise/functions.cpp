@@ -28,7 +28,7 @@ constexpr auto table = std::to_array<Function>({
     {"remainder",     2, counting, "",       "floored_remainder(a, b)",   "floored_remainder(a, b)"},
     {"fmod",          2, counting, "",       "truncated_remainder(a, b)", "truncated_remainder(a, b)"},
     {"power",         2, counting, "",       "power_of(a, b)",            "power_of(a, b)"},
-    {"reciprocal",    1, counting, "",       "truncated_quotient(ONE, a)", "ONE / a"},
+    {"reciprocal",    1, counting, "",       "truncated_quotient(ONE, a)", "quotient(ONE, a)"},
     {"square",        1, counting, "",       "a * a",    "a * a"},
     {"negative",      1, common,   "",       "ZERO - a", "negated_if(a, true)"},
     {"positive",      1, common,   "",       "a",        "a", anywhere},
