@@ -134,7 +134,10 @@ def main() -> None:
             output_of(args.patchelf, "--replace-needed", name, private_name(name), target)
         if target.parent == lib:
             output_of(args.patchelf, "--set-soname", target.name, target)
-        output_of(args.patchelf, "--set-rpath", f"$ORIGIN/{relpath(lib, target.parent)}", target)
+        # Unlike a RUNPATH, an RPATH adds to Python's own, where a conda environment has its Vulkan loader.
+        output_of(
+            args.patchelf, "--force-rpath", "--set-rpath", f"$ORIGIN/{relpath(lib, target.parent)}", target
+        )
 
     for built, folder in args.place:
         place(built, args.package / folder / built.name)

@@ -9,7 +9,7 @@ nb::object add_error(nb::module_& module, const char* name, nb::handle base, con
                      PyObject* builtin = nullptr) {
     const nb::object bases =
         builtin != nullptr ? nb::make_tuple(base, nb::handle(builtin)) : nb::make_tuple(base);
-    const nb::exception<T> error(module, name, bases);
+    nb::exception<T> error(module, name, bases);
     error.attr("__doc__") = doc;
     return error;
 }

@@ -50,6 +50,18 @@ def test_the_command(venv, job, clean):
     job.check_command(venv / "bin/widegrid", clean)
 
 
+def test_the_program_needs_no_python(package, job, clean):
+    job.check_command(package / "bin/widegrid", clean)
+
+
+def test_both_find_the_vulkan_loader_of_a_conda_python(venv):
+    names = run(
+        venv / "bin/python", "-c", "import widegrid; print(*(a.name for a in widegrid.adapters()))", env={}
+    )
+    assert "llvmpipe" in names
+    assert "llvmpipe" in run(venv / "bin/widegrid", "devices", env={})
+
+
 @pytest.mark.parametrize("page", ["first-kernel.md", "larger-than-memory.md"])
 def test_the_tutorials(page, venv, clean, tmp_path):
     (tmp_path / "main.py").write_text(blocks(page, "python"))
