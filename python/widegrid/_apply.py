@@ -66,11 +66,15 @@ def apply(name: str, given: Sequence[Any], out: Any = None) -> Any:
             handles.append((item[()].item(), scalar))
         else:
             handles.append(_array.asarray(item, device=anchor.device).handle)
+    if isinstance(out, cls):
+        out._check_writable()
     try:
         result = _core.elementwise(name, handles, out.handle if isinstance(out, cls) else None)
     except _core.InputError:
         _raise_as_numpy(name, operands, out)
         raise
+    if isinstance(out, cls):
+        out._changed()
     return cls(result) if out is None else deliver(cls(result), out) if isinstance(out, np.ndarray) else out
 
 
@@ -89,12 +93,4 @@ def deliver(result: "_array.Array", out: Any) -> Any:
         result.store(out)
     else:
         np.copyto(out, result.numpy())
-    return out
-
-
-def checked_out(out: Any) -> Any:
-    """Refuses an `out` whose change the caller would not see."""
-    for target in out if isinstance(out, tuple) else (out,):
-        if isinstance(target, _array.Array):
-            target._check_writable()
     return out

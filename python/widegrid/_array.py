@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core, _indexing, _slabs
+from ._cells import Cells
 from ._choice import choose
 from ._device import Device, Storage, default_device
 from ._methods import Methods
 from ._operators import Operators
 from ._slabs import Sliceable
-from ._types import dtype_of, scalar_of, type_of
+from ._types import scalar_of, type_of
 
 _MOST_PRINTED = 1000
 
@@ -32,38 +33,8 @@ class Plan:
     limit: str
 
 
-class Array(Operators, Methods):
+class Array(Cells, Operators, Methods):
     """An array of any size, with a NumPy shape and dtype. Make one with `asarray`, `zeros` or `load`."""
-
-    # The cells are regrouped whenever a kernel or an algorithm wants other vectors than they have.
-    _cells: _core.Array
-    _is_slice = False
-
-    def __init__(self, handle: _core.Array) -> None:
-        cell = handle.type
-        self._cells = handle
-        self._type = cell
-        self._shape = (*handle.shape, *cell.axes)
-        self._dtype = dtype_of(cell)
-
-    def _as(self, cell: _core.Type) -> _core.Array:
-        """The cells, grouped as `cell` if that holds the same numbers."""
-        if not cell.equals(self._type) and _core.can_regroup(self._type, cell):
-            self._cells = _core.regroup(self._cells, cell)
-            self._type = cell
-        return self._cells
-
-    def _check_writable(self) -> None:
-        if self._is_slice:
-            raise _core.InputError(
-                "a slice is a copy, so writing to it would not change its array: "
-                "index once, as in a[i, j] = x, or take its .copy()"
-            )
-
-    @property
-    def handle(self) -> _core.Array:
-        """The C++ array of single numbers or records. Not part of the stable interface."""
-        return self._as(type_of(self._dtype))
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -87,11 +58,11 @@ class Array(Operators, Methods):
 
     @property
     def device(self) -> Device:
-        return Device._of(self._cells.device)
+        return Device._of(self._own.device)
 
     @property
     def plan(self) -> Plan:
-        plan = self._cells.plan()
+        plan = self._own.plan()
         return Plan(
             plan.residence.name,
             plan.storage.name,
@@ -102,7 +73,7 @@ class Array(Operators, Methods):
         )
 
     def copy(self) -> "Array":
-        return Array((self._cells if self._dtype.names is None else self.handle).clone())
+        return Array(self.handle.clone())
 
     def numpy(self) -> NDArray[Any]:
         """A copy in host memory."""
@@ -140,6 +111,7 @@ class Array(Operators, Methods):
     def __setitem__(self, key: Any, value: Any) -> None:
         self._check_writable()
         _indexing.put(self, key, value)
+        self._changed()
 
     def __len__(self) -> int:
         if not self._shape:

@@ -5,7 +5,7 @@ Each takes Arrays, numbers and whatever `asarray` does, and broadcasts them. `ou
 
 from typing import Any, Protocol, SupportsIndex, cast
 
-from ._apply import apply, checked_out
+from ._apply import apply
 from ._array import Array, asarray
 from ._operators import Operand, Target
 
@@ -26,14 +26,14 @@ def _named[F](function: F, name: str, doc: str) -> F:
 
 def _unary(name: str, doc: str) -> _Unary:
     def function(x: Operand, /, out: Target = None) -> Any:
-        return apply(name, (x,), checked_out(out))
+        return apply(name, (x,), out)
 
     return _named(function, name, doc)
 
 
 def _binary(name: str, doc: str) -> _Binary:
     def function(x1: Operand, x2: Operand, /, out: Target = None) -> Any:
-        return apply(name, (x1, x2), checked_out(out))
+        return apply(name, (x1, x2), out)
 
     return _named(function, name, doc)
 

@@ -65,9 +65,11 @@ def get(array: "Array", key: Any) -> Any:
             start = [int(i) % length for i, length in zip(key, array.shape, strict=True)]
             array.handle.read(start, [1] * array.ndim, _slabs.as_bytes(cell))
             return cell[()]
-        part = type(array)(_core.slice(array.handle, key))
-        part._is_slice = True
-        return part
+        return array._viewed(
+            array._layout()[key or ...].strides,
+            lambda base: _core.slice(base, key),
+            lambda base, part: _core.assign(base, key, part),
+        )
     index, axis = _index_array(array, key)
     if index.dtype.kind != "b":
         try:

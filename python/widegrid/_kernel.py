@@ -79,7 +79,7 @@ class Kernel:
             schedule: One to use in any case.
         """
         arrays = {name: given for name, given in arguments.items() if name in self._arrays}
-        device = next((a._cells.device for a in arrays.values() if isinstance(a, Array)), self._device)
+        device = next((a._own.device for a in arrays.values() if isinstance(a, Array)), self._device)
         uploaded: dict[int, Array] = {}
         written: dict[int, Any] = {}
         for name, given in arrays.items():
@@ -97,7 +97,7 @@ class Kernel:
             arrays[name] = array
         for name, array in arrays.items():
             # One array may be two parameters of different grouping.
-            arguments[name] = array._cells
+            arguments[name] = array._own
         general, by_name = None, {}
         if isinstance(boundary, Mapping):
             by_name = {name: boundary_of(each) for name, each in boundary.items()}
@@ -114,6 +114,9 @@ class Kernel:
             choose(_core.Tuning, tuning, "tuning"),
             schedule,
         )
+        for name, array in arrays.items():
+            if self._arrays[name][1]:
+                array._changed()
         for key, target in written.items():
             uploaded[key].store(target)
         return report

@@ -110,7 +110,7 @@ class Methods:
         return widegrid.ravel(_array(self), order)
 
     def flatten(self, order: str = "C") -> Array:
-        """As `ravel`, but the result can be written."""
+        """As `ravel`, but always a copy."""
         return type(_array(self))(self.ravel(order).handle)
 
     def sort(

@@ -87,7 +87,7 @@ class Operators:
         if method != "__call__" or not ours:
             called = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
             raise TypeError(f"widegrid has no {called}; use .numpy() to run it on the host")
-        out = _apply.checked_out(options.pop("out", None))
+        out = options.pop("out", None)
         if options:
             raise TypeError(f"widegrid's {name} does not take {', '.join(options)}")
         if name != "divmod":
@@ -119,12 +119,11 @@ class Operators:
             max = None if type(max) is int and max >= limits.max else max
         bounds = [bound for bound in (min, max) if bound is not None]
         name = ("positive", "minimum" if min is None else "maximum", "clip")[len(bounds)]
-        return cast("Array", _apply.apply(name, (array, *bounds), _apply.checked_out(out)))
+        return cast("Array", _apply.apply(name, (array, *bounds), out))
 
     def round(self, decimals: SupportsIndex = 0, out: Target = None) -> Array:
         """The cells, rounded to so many decimal places. Halves go to the even side."""
         array, places = cast("Array", self), operator.index(decimals)
-        _apply.checked_out(out)
         whole = array.dtype.kind in "iu"
         if places == 0 or (whole and places > 0):
             return cast("Array", _apply.apply("positive" if whole else "rint", (array,), out))

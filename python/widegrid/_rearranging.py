@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -15,12 +15,6 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arguments import Axes, Out, deliver, device_of, integers, require, sides
 from ._array import Array, asarray
-
-
-def _in_place_of_view(handle: _core.Array) -> Array:
-    result = Array(handle)
-    result._is_slice = True
-    return result
 
 
 @contextmanager
@@ -37,7 +31,12 @@ def transpose(a: ArrayLike, axes: Axes | None = None) -> Array:
     order = range(array.ndim)[::-1] if axes is None else normalize_axis_tuple(integers(axes), array.ndim)
     if len(order) != array.ndim:
         raise _core.InputError(f"axes must name all {array.ndim} axes of the array, not {len(order)}")
-    return _in_place_of_view(_core.transpose(array.handle, list(order)))
+    back = [order.index(axis) for axis in range(array.ndim)]
+    return array._viewed(
+        array._layout().transpose(order).strides,
+        lambda base: _core.transpose(base, list(order)),
+        lambda base, cells: _core.assign(base, (), _core.transpose(cells, back)),
+    )
 
 
 def moveaxis(a: ArrayLike, source: Axes, destination: Axes) -> Array:
@@ -62,7 +61,7 @@ def swapaxes(a: ArrayLike, axis1: SupportsIndex, axis2: SupportsIndex) -> Array:
 
 
 def reshape(a: ArrayLike, /, shape: Axes, order: str = "C", *, copy: bool | None = None) -> Array:
-    """As `numpy.reshape`. One side may be -1. With `copy=True` the result can be written."""
+    """As `numpy.reshape`. One side may be -1."""
     require("order", order, "C", "F", "A")
     require("copy", copy, None, True)
     array = asarray(a)
@@ -72,17 +71,31 @@ def reshape(a: ArrayLike, /, shape: Axes, order: str = "C", *, copy: bool | None
         if wanted.count(-1) > 1 or known <= 0 or array.size % known:
             raise _core.InputError(f"an array of {array.size} cells cannot take the shape {tuple(wanted)}")
         wanted[wanted.index(-1)] = array.size // known
-    if order == "F":
-        handle = transpose(reshape(transpose(array), wanted[::-1])).handle
-    else:
-        handle = _core.reshape(array.handle, sides(wanted))
-    return Array(handle) if copy else _in_place_of_view(handle)
+    if order == "F" or (order == "A" and array._layout().flags.fnc):
+        return transpose(reshape(transpose(array), wanted[::-1], copy=copy))
+    lengths = sides(wanted)
+    strides = None
+    if not copy:
+        with suppress(ValueError):
+            strides = array._layout().reshape(lengths, copy=False).strides
+    if strides is None:
+        return Array(_core.reshape(array.handle, lengths))
+    return array._viewed(
+        strides,
+        lambda base: _core.reshape(base, lengths),
+        lambda base, cells: _core.assign(base, (), _core.reshape(cells, base.shape)),
+    )
 
 
 def ravel(a: ArrayLike, order: str = "C") -> Array:
     """As `numpy.ravel`."""
     require("order", order, "C", "F", "A", "K")
-    return reshape(transpose(a) if order == "F" else a, -1)
+    array = asarray(a)
+    if order == "F" or (order == "A" and array._layout().flags.fnc):
+        array = transpose(array)
+    elif order == "K":
+        array = transpose(array, np.argsort(-np.abs(array._layout().strides), kind="stable").tolist())
+    return reshape(array, -1, copy=None if array._layout().flags.c_contiguous else True)
 
 
 def flip(m: ArrayLike, axis: Axes | None = None) -> Any:
@@ -94,7 +107,8 @@ def flip(m: ArrayLike, axis: Axes | None = None) -> Any:
 
 def broadcast_to(array: ArrayLike, shape: Axes) -> Array:
     """As `numpy.broadcast_to`, but the result takes the memory of all its cells."""
-    return _in_place_of_view(_core.broadcast(asarray(array).handle, sides(shape)))
+    lengths = sides(shape)
+    return asarray(array)._viewed((0,) * len(lengths), lambda base: _core.broadcast(base, lengths), None)
 
 
 def _indices(given: ArrayLike, beside: Array) -> Array:
@@ -130,6 +144,7 @@ def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None:
     if values.size:
         with _as_index_errors():
             _core.scatter(a.handle, indices.handle, values.handle)
+        a._changed()
 
 
 def extract(condition: ArrayLike, arr: ArrayLike) -> Array:

@@ -3,6 +3,7 @@
 import copy
 import pickle
 import tracemalloc
+import weakref
 
 import h5py
 import numpy as np
@@ -122,13 +123,34 @@ def test_writing_through_indices_and_from_itself(device):
     assert_array_equal(array.numpy(), expected)
 
 
-def test_a_slice_does_not_pretend_to_be_a_view():
-    array = wg.zeros((3, 3))
-    with pytest.raises(ValueError, match="a slice is a copy"):
-        array[0][1] = 1
-    row = array[0].copy()
-    row[1] = 1
-    assert row.tolist() == [0, 1, 0]
+def test_views_share_their_cells_as_numpys_do():
+    def scenario(a):
+        rows, turned, flat = a[1:], a.transpose(2, 0, 1), a.reshape(-1)
+        inner = rows[::2, ::-1]
+        a[0][1][2] = 5
+        inner += 3
+        turned[4] = -1
+        a[1:] *= 2
+        flat[::7] = 0
+        np.negative(rows[0], out=inner[1])
+        seen = [np.array(each) for each in (a, rows, turned, flat, inner)]
+        del a, rows, turned
+        inner[...] = 9
+        return [*seen, np.array(flat)]
+
+    for found, expected in zip(scenario(wg.asarray(CELLS, "i4")), scenario(CELLS.astype("i4")), strict=True):
+        assert_array_equal(found, expected)
+
+
+def test_a_view_lets_go_of_a_base_that_nobody_else_holds():
+    array = wg.zeros(6)
+    base, view = weakref.ref(array), array.reshape(2, 3)
+    row = view[1]
+    array[5] = 2
+    del array
+    view[1, 0] = 1
+    assert base() is None
+    assert row.tolist() == [1, 0, 2]
 
 
 def test_copies_are_their_own():

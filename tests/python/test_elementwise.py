@@ -267,7 +267,7 @@ def test_mistakes_change_nothing():
         (ValueError, "4 and 3 cannot be broadcast", lambda: x + np.ones(3)),
         (ValueError, "its target has 4", lambda: wg.add(x, np.ones((2, 4), "u1"), out=x)),
         (ValueError, "negative integer powers", lambda: x ** np.array([1, 1, -1, 1], "i1")),
-        (ValueError, "a slice is a copy", lambda: wg.negative(x[:2], out=x[:2])),
+        (ValueError, "read-only", lambda: wg.negative(x, out=wg.broadcast_to(x, x.shape))),
         (ValueError, "different devices", lambda: x + wg.zeros(4, device=wg.Device())),
         (ValueError, "mask", lambda: x + np.ma.masked_less(np.arange(4), 1)),
         (TypeError, "same_kind", lambda: operator.iadd(x, 0.5)),

@@ -45,8 +45,9 @@ def test_numpy_arrays_are_updated_in_place():
     np.testing.assert_array_equal(cells, PLATE + (np.arange(137) % 2 == 0)[:, None])
     with pytest.raises(ValueError, match="'b' is written"):
         add(a=cells, b=np.broadcast_to(cells, cells.shape))
-    with pytest.raises(ValueError, match="a slice is a copy"):
-        add(a=cells, b=wg.asarray(cells)[:])
+    array = wg.ones((3, 2))
+    add(a=array[0], b=array[2])
+    assert array.tolist() == [[1, 1], [1, 1], [2, 2]]
 
 
 @pytest.mark.parametrize(

@@ -144,14 +144,28 @@ def test_changes_in_place():
         np.testing.assert_array_equal(np.asarray(out), host.sum(0))
 
 
-def test_writing_to_what_numpy_would_share_raises():
-    array = wg.asarray(np.ones(4, np.float32))
-    for result in (array.ravel(), array.reshape(4), array.T, np.broadcast_to(array, 4), np.flip(array)):
-        with pytest.raises(ValueError, match="is a copy"):
-            result.put(0, 0)
-    for result in (array.flatten(), array.reshape(4, copy=True)):
-        result[...] = 0
-        assert (result.sum(), array.sum()) == (0, 4)
+@pytest.mark.parametrize(
+    "made",
+    [
+        lambda a: a.ravel(),
+        lambda a: a.T.ravel(),
+        lambda a: a[:, ::2].ravel(),
+        lambda a: a[:, ::2].reshape(-1),
+        lambda a: a[:, 1:].reshape(-1),
+        lambda a: a.T.reshape(-1, order="F"),
+        lambda a: a.reshape(-1, order="F"),
+        lambda a: a.reshape(2, 6, copy=True),
+        lambda a: a.flatten(),
+        lambda a: a.T.ravel("K"),
+        lambda a: a.T.ravel("A"),
+        np.flip,
+    ],
+)
+def test_what_shares_cells_in_numpy_does_here(made):
+    array, host = wg.ones((3, 4)), np.ones((3, 4), np.float32)
+    made(array).put(1, 0)
+    made(host).put(1, 0)
+    check(array, host)
 
 
 def test_forms_are_known_on_the_host():
