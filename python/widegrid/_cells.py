@@ -1,7 +1,7 @@
 """The cells behind an Array: their grouping into vectors, and their tie to the array that a view shows.
 
-The device has no strided arrays. A view is a copy that is made anew once its base has changed, and is written back
-whenever it is changed itself.
+The device has no strided arrays. A view is a copy that is made anew once its base has changed, and is
+written back whenever it is changed itself.
 """
 
 import math
