@@ -7,6 +7,13 @@ from ._array import Array as Array
 from ._array import Plan as Plan
 from ._array import asarray as asarray
 from ._array import zeros as zeros
+from ._composed import allclose as allclose
+from ._composed import array_equal as array_equal
+from ._composed import concatenate as concatenate
+from ._composed import isclose as isclose
+from ._composed import stack as stack
+from ._composed import std as std
+from ._composed import var as var
 from ._core import Adapter as Adapter
 from ._core import DeviceError as DeviceError
 from ._core import DeviceLost as DeviceLost
@@ -18,6 +25,9 @@ from ._core import OutOfMemory as OutOfMemory
 from ._core import RunReport as RunReport
 from ._core import adapters as adapters
 from ._core import version as _version
+from ._creation import arange as arange
+from ._creation import array as array
+from ._creation import empty as empty
 from ._creation import full as full
 from ._creation import load as load
 from ._creation import ones as ones

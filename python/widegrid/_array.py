@@ -121,6 +121,9 @@ class Array(Cells, Operators, Methods):
     def __iter__(self) -> Iterator[Any]:
         return (self[i] for i in range(len(self)))
 
+    def __contains__(self, value: Any) -> bool:
+        return bool((self == value).any())
+
     def __bool__(self) -> bool:
         return bool(self.item())
 

@@ -1,5 +1,6 @@
 """New arrays, and arrays in files."""
 
+import math
 import os
 from typing import Any
 
@@ -7,8 +8,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._array import Array, asarray, zeros
+from ._array import Array, asarray, shape_of, zeros
 from ._device import Device, default_device
+from ._indexing import flat_indices
 from ._types import type_of
 
 type Path = str | os.PathLike[str]
@@ -22,9 +24,9 @@ def full(
     device: Device | None = None,
 ) -> Array:
     """An array of one value, float32 by default."""
-    array = zeros(shape, dtype, device=device)
-    array[...] = fill_value
-    return array
+    result = zeros(shape, dtype, device=device)
+    result[...] = fill_value
+    return result
 
 
 def ones(
@@ -34,8 +36,48 @@ def ones(
     return full(shape, 1, dtype, device=device)
 
 
-def zeros_like(a: Array, dtype: DTypeLike | None = None) -> Array:
-    """Zeros with the shape, dtype and device of `a`, which may be a NumPy array too."""
+def empty(
+    shape: int | tuple[int, ...], dtype: DTypeLike = np.float32, *, device: Device | None = None
+) -> Array:
+    """The same as `zeros`."""
+    return zeros(shape, dtype, device=device)
+
+
+def array(data: Any, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
+    """As `asarray`, but always a copy."""
+    result = asarray(data, dtype, device)
+    return result.copy() if result is data else result
+
+
+def arange(
+    start: float,
+    stop: float | None = None,
+    step: float = 1,
+    dtype: DTypeLike | None = None,
+    *,
+    device: Device | None = None,
+) -> Array:
+    """As `numpy.arange`."""
+    if stop is None:
+        start, stop = 0, start
+    dtype = np.result_type(start, stop, step, 0) if dtype is None else np.dtype(dtype)
+    count = max(
+        int(-((start - stop) // step))
+        if isinstance(start + stop + step, int)
+        else math.ceil((stop - start) / step),
+        0,
+    )
+    steps = asarray(Array(flat_indices((device or default_device()).handle, shape_of(count))), dtype)
+    if (start, step) == (0, 1):
+        return steps
+    first, second = np.array([start, start + step]).astype(dtype)
+    with np.errstate(over="ignore"):
+        return steps * (second - first) + first
+
+
+def zeros_like(a: Any, dtype: DTypeLike | None = None) -> Array:
+    """Zeros with the shape and dtype of `a`, and on its device if it has one."""
+    a = a if hasattr(a, "shape") else np.asarray(a)
     return zeros(
         a.shape, a.dtype if dtype is None else dtype, device=a.device if isinstance(a, Array) else None
     )
@@ -55,4 +97,6 @@ def save(path: Path, array: Any, *, like: Path | None = None) -> None:
 
     A TIFF gets the GeoTIFF tags of the file `like`, if that has the same rows and columns.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError("save takes the path first, as numpy.save does")
     _core.save(asarray(array).handle, path, like)

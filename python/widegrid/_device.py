@@ -11,8 +11,8 @@ from ._choice import choose
 type Storage = Literal["auto", "buffer", "texture"]
 
 
-def _bytes(size: int | str) -> int:
-    return _core.parse_bytes(str(size))
+def _bytes(size: float | str) -> int:
+    return _core.parse_bytes(size if isinstance(size, str) else str(int(size)))
 
 
 class Device:
@@ -43,7 +43,7 @@ class Device:
     ) -> None:
         self.handle = _core.Device(
             choose(_core.LimitSet, limits, "limits"),
-            limit or {},
+            {name: max(int(value), 0) for name, value in (limit or {}).items()},
             choose(_core.Storage, storage, "storage"),
             0 if memory is None else _bytes(memory),
             None if host_memory is None else _bytes(host_memory),

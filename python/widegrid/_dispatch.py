@@ -16,6 +16,7 @@ from ._array import Array
 _NAMES = """
     all any argmax argmin argsort around broadcast_to clip count_nonzero cumsum extract flip histogram max
     mean min moveaxis put ravel reshape round sort sum swapaxes take transpose where zeros_like
+    allclose array_equal concatenate isclose stack std var
 """
 
 

@@ -1,5 +1,6 @@
 """What square brackets do to an array."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,6 +35,8 @@ def _checked(array: "Array", key: tuple[Any, ...]) -> list[int]:
 def _index_array(array: "Array", key: tuple[Any, ...]) -> tuple["Array", int]:
     """The one array in a key, and its axis."""
     *leading, last = key[:-1] if key[-1] is ... else key
+    if isinstance(last, str):
+        raise IndexError(f"a field is read in a kernel, or on the host as a.numpy()[{last!r}]")
     axis = array.ndim - 1 if len(leading) == 1 and leading[0] is ... else len(leading)
     if _is_basic(last) or not all(
         item is ... or (isinstance(item, slice) and item == slice(None)) for item in leading
@@ -83,14 +86,14 @@ def get(array: "Array", key: Any) -> Any:
     return type(array)(_core.reshape(cells, [*count, *array.shape[index.ndim :]]))
 
 
-def _positions(mask: _core.Array) -> _core.Array:
-    """The flat indices of the cells that are set."""
-    flat = _core.Array(mask.device, mask.shape, _core.Type("i64"), _core.Storage.auto)
+def flat_indices(device: _core.Device, shape: Sequence[int]) -> _core.Array:
+    """Each cell's position in row-major order."""
+    flat = _core.Array(device, shape, _core.Type("i64"), _core.Storage.auto)
     count = _core.Kernel(
-        mask.device, "@kernel fn count(i: out<i64>) { i = bitcast<i64>(index64()); }", "count.wgsl"
+        device, "@kernel fn count(i: out<i64>) { i = bitcast<i64>(index64()); }", "count.wgsl"
     )
     count.call({"i": flat}, 1, 0, None, {}, None, 1, _core.Tuning.never, None)
-    return _core.select(flat, mask)
+    return flat
 
 
 def put(array: "Array", key: Any, value: Any) -> None:
@@ -102,7 +105,7 @@ def put(array: "Array", key: Any, value: Any) -> None:
         return
     index, _ = _index_array(array, key)
     if index.dtype.kind == "b":
-        places = _positions(_spread(array, index))
+        places = _core.select(flat_indices(array.device.handle, array.shape), _spread(array, index))
         rest = array.shape[index.ndim :]
         shape = [places.shape[0] // max(int(np.prod(rest)), 1), *rest]
     elif array.ndim == 1:

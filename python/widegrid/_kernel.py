@@ -12,6 +12,7 @@ from . import _core
 from ._array import Array, asarray
 from ._choice import choose
 from ._device import Device, default_device
+from ._types import dtype_of
 
 type Boundary = str | Sequence[str]
 
@@ -30,7 +31,7 @@ def _count(number: int, name: str) -> int:
 
 
 class Kernel:
-    """WGSL with `@kernel` functions, given as text or as a `pathlib.Path`.
+    """WGSL with `@kernel` functions, given as text or as the path of a .wgsl file.
 
     It runs on the device of its arrays. Mistakes raise `KernelError`, with `name` as the file.
     """
@@ -38,6 +39,8 @@ class Kernel:
     def __init__(
         self, source: str | os.PathLike[str], name: str | None = None, *, device: Device | None = None
     ) -> None:
+        if isinstance(source, str) and source.lower().endswith(".wgsl") and "@kernel" not in source:
+            source = Path(source)
         if not isinstance(source, str):
             name, source = name or os.fspath(source), Path(source).read_bytes().decode()
         self._source, self._name = source, name or "kernel.wgsl"
@@ -93,7 +96,11 @@ class Kernel:
                 array = uploaded[id(given)]
             elif output:
                 array._check_writable()
-            array._as(cell)
+            if not array._as(cell).type.equals(cell) and output and array.dtype.names is None:
+                raise _core.InputError(
+                    f"'{name}' is written as {cell}, but the array holds {array._type}; "
+                    f"convert it first, with astype('{dtype_of(cell)}')"
+                )
             arrays[name] = array
         for name, array in arrays.items():
             # One array may be two parameters of different grouping.

@@ -49,6 +49,18 @@ class Methods:
         """See `widegrid.mean`."""
         return widegrid.mean(_array(self), axis, dtype, out, keepdims)
 
+    def var(self, axis: Axes | None = None, *, ddof: float = 0, keepdims: bool = False) -> Any:
+        """See `widegrid.var`."""
+        return widegrid.var(_array(self), axis, ddof=ddof, keepdims=keepdims)
+
+    def std(self, axis: Axes | None = None, *, ddof: float = 0, keepdims: bool = False) -> Any:
+        """See `widegrid.std`."""
+        return widegrid.std(_array(self), axis, ddof=ddof, keepdims=keepdims)
+
+    def fill(self, value: Any) -> None:
+        """Sets every cell."""
+        _array(self)[...] = value
+
     def min(self, axis: Axes | None = None, out: Out = None, keepdims: bool = False) -> Any:
         """See `widegrid.min`."""
         return widegrid.min(_array(self), axis, out, keepdims)
@@ -140,7 +152,7 @@ class Methods:
 
     @property
     def T(self) -> Array:
-        """A copy with the axes reversed."""
+        """A view with the axes reversed."""
         return self.transpose()
 
     def __array_function__(

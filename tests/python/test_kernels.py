@@ -43,6 +43,8 @@ def test_numpy_arrays_are_updated_in_place():
     add = wg.Kernel("@kernel fn add(a: in<f32>, b: inout<f32>) { b += a; }")
     add(a=[[1.0] * 253] * 69, b=cells[::2])
     np.testing.assert_array_equal(cells, PLATE + (np.arange(137) % 2 == 0)[:, None])
+    with pytest.raises(ValueError, match=r"holds f64; convert it first, with astype\('float32'\)"):
+        add(a=cells, b=cells.astype(float))
     with pytest.raises(ValueError, match="'b' is written"):
         add(a=cells, b=np.broadcast_to(cells, cells.shape))
     array = wg.ones((3, 2))
@@ -80,7 +82,7 @@ def test_records_and_their_values():
 
 def test_until_reports_its_residual():
     u, res = wg.zeros((16, 16)), wg.zeros(1)
-    report = wg.Kernel(EXAMPLES / "jacobi.wgsl")(
+    report = wg.Kernel(str(EXAMPLES / "jacobi.wgsl"))(
         u=u, source=wg.ones((16, 16)), res=res, until="res<1e-3", every=50
     )
     assert report.converged

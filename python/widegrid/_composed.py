@@ -1,0 +1,84 @@
+"""Functions of NumPy that are a few calls of the others."""
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import Axes, device_of
+from ._array import Array, asarray, zeros
+from ._elementwise import isfinite, isnan, sqrt
+
+
+def _together(*given: ArrayLike) -> list[Array]:
+    device = device_of(*given)
+    return [asarray(each, device=device) for each in given]
+
+
+def concatenate(arrays: Sequence[ArrayLike], /, axis: SupportsIndex | None = 0) -> Array:
+    """As `numpy.concatenate`."""
+    parts = [each.ravel() if axis is None else each for each in _together(*arrays)]
+    if not parts:
+        raise _core.InputError("there are no arrays to join")
+    along = normalize_axis_index(operator.index(axis or 0), parts[0].ndim)
+    before, after = parts[0].shape[:along], parts[0].shape[along + 1 :]
+    for part in parts:
+        if (part.ndim, part.shape[:along], part.shape[along + 1 :]) != (parts[0].ndim, before, after):
+            raise _core.InputError(f"{parts[0].shape} and {part.shape} cannot be joined along axis {along}")
+    shape = (*before, sum(part.shape[along] for part in parts), *after)
+    result, start = zeros(shape, np.result_type(*(part.dtype for part in parts)), device=parts[0].device), 0
+    for part in parts:
+        result[(*[slice(None)] * along, slice(start, start + part.shape[along]))] = part
+        start += part.shape[along]
+    return result
+
+
+def stack(arrays: Sequence[ArrayLike], axis: SupportsIndex = 0) -> Array:
+    """As `numpy.stack`."""
+    parts = _together(*arrays)
+    along = normalize_axis_index(operator.index(axis), parts[0].ndim + 1) if parts else 0
+    return concatenate([part[(*[slice(None)] * along, None)] for part in parts], along)
+
+
+def isclose(
+    a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> Array:
+    """As `numpy.isclose`."""
+    x, y = _together(a, b)
+    y = asarray(y, np.result_type(y.dtype, 1.0))
+    close = ((abs(x - y) <= atol + rtol * abs(y)) & isfinite(y)) | (x == y)
+    return close | (isnan(x) & isnan(y)) if equal_nan else close
+
+
+def allclose(
+    a: ArrayLike, b: ArrayLike, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> bool:
+    """As `numpy.allclose`."""
+    return bool(isclose(a, b, rtol, atol, equal_nan).all())
+
+
+def array_equal(a1: ArrayLike, a2: ArrayLike, equal_nan: bool = False) -> bool:
+    """As `numpy.array_equal`."""
+    x, y = _together(a1, a2)
+    return x.shape == y.shape and bool(((x == y) | (isnan(x) & isnan(y)) if equal_nan else x == y).all())
+
+
+def var(a: ArrayLike, axis: Axes | None = None, *, ddof: float = 0, keepdims: bool = False) -> Any:
+    """As `numpy.var`. It makes a temporary array of the deviations."""
+    array = asarray(a)
+    deviations = asarray(array - array.mean(axis, keepdims=True))
+    deviations *= deviations
+    mean = deviations.mean(axis, keepdims=keepdims)
+    count = array.size // max(mean.size, 1)
+    return mean * (count / (count - ddof) if count > ddof else math.inf) if ddof else mean
+
+
+def std(a: ArrayLike, axis: Axes | None = None, *, ddof: float = 0, keepdims: bool = False) -> Any:
+    """As `numpy.std`."""
+    variance = var(a, axis, ddof=ddof, keepdims=keepdims)
+    return sqrt(variance) if isinstance(variance, Array) else np.sqrt(variance)

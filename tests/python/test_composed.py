@@ -1,0 +1,53 @@
+"""The functions that are made of others, against NumPy's."""
+
+import numpy as np
+import pytest
+
+import widegrid as wg
+
+A = np.random.default_rng(0).normal(1000, 2, (23, 131)).astype(np.float32)
+ODD = np.array([0, 1, np.nan, np.inf, -np.inf, 1e-9], np.float32)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda a: np.concatenate([a, A[:2].astype("i2"), a[:0]]),
+        lambda a: np.concatenate((a, a[:, :5]), -1),
+        lambda a: np.concatenate([a, a[0]], None),
+        lambda a: np.stack([a, 2 * a], -1),
+        lambda a: np.var(a),
+        lambda a: a.std(0, ddof=1),
+        lambda a: np.std(a.astype("u2"), (0, 1), keepdims=True),
+        lambda a: np.isclose(a, A[::-1], 1e-3),
+        lambda a: np.allclose(a, A + 1e-3),
+        lambda a: np.array_equal(a, A),
+        lambda a: np.array_equal(a, A[:5]),
+        lambda a: A[3, 4] in a,
+    ],
+)
+def test_results_are_numpys(call):
+    found, expected = np.asarray(call(wg.asarray(A))), np.asarray(call(A))
+    assert (found.shape, found.dtype) == (expected.shape, expected.dtype)
+    np.testing.assert_allclose(found, expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("equal_nan", [False, True])
+def test_closeness_of_special_values(equal_nan):
+    found = wg.isclose(ODD[:, None], ODD, equal_nan=equal_nan)
+    np.testing.assert_array_equal(found.numpy(), np.isclose(ODD[:, None], ODD, equal_nan=equal_nan))
+    assert wg.array_equal(ODD, ODD, equal_nan) == equal_nan
+
+
+@pytest.mark.parametrize(
+    "arguments", [(5000,), (-3, 9000, 7), (5, 2), (9, 0, -2, "u1"), (0, 1, 0.1), (1, 2, 0.25, "f4")]
+)
+def test_arange(arguments):
+    found, expected = wg.arange(*arguments).numpy(), np.arange(*arguments)
+    assert found.dtype == expected.dtype
+    np.testing.assert_allclose(found, expected, rtol=1e-15)
+
+
+def test_shapes_that_do_not_join_are_named():
+    with pytest.raises(ValueError, match=r"\(23, 131\) and \(131,\) cannot be joined"):
+        wg.concatenate([A, A[0]])
