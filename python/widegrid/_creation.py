@@ -72,7 +72,7 @@ def arange(
         return steps
     first, second = np.array([start, start + step]).astype(dtype)
     with np.errstate(over="ignore"):
-        return steps * (second - first) + first
+        return asarray(steps * (second - first) + first)
 
 
 def zeros_like(a: Any, dtype: DTypeLike | None = None) -> Array:

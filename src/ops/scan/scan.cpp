@@ -8,6 +8,7 @@
 #include "layout/rounding.hpp"
 #include "ops/reduce/fold.hpp"
 #include "scan_columns.wgsl.hpp"
+#include "scan_look_back.wgsl.hpp"
 #include "scan_rows.wgsl.hpp"
 #include "widegrid/rearrange.hpp"
 
@@ -43,6 +44,7 @@ void scan_rows(Operation& operation, const Monoid& sum, const Array& array, cons
     const int64_t words = item_cells * in_bytes / 4;
     Shader shader = sum.shader;
     shader.include(wgsl::scan_rows)
+        .include(wgsl::scan_look_back)
         .declare(words == 1 ? "alias Words = u32;" : fmt::format("alias Words = vec{}<u32>;", words))
         .constant("WORDS", words)
         .constant("STORES", item_cells * out_bytes / 16)
