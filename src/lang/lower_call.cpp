@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "lang/lowering.hpp"
+#include "lang_whole64.wgsl.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -105,6 +107,15 @@ Operand Lowering::call_builtin(const Builtin& builtin, Operands arguments, Span 
         if (title == "select" || title == "min" || title == "max")
             return choose_words(title, std::move(arguments));
         shared_.require_native(generic->base, where, fmt::format("'{}'", title));
+    }
+    if (generic->base == Base::f64 && (title == "round" || title == "trunc")) {
+        const std::string function = shared_.fixed(wgsl::lang_whole64, fmt::format("wg_lang_{}_f64", title));
+        if (result->is(TypeKind::scalar)) return apply(result, function, arguments, 4);
+        const Operand whole = repeatable(std::move(arguments[0]));
+        Operands parts;
+        for (uint32_t i = 0; i < result->count; ++i)
+            parts.push_back(apply(scalar_type(Base::f64), function, std::array{part(whole, i)}, 4));
+        return assemble(result, parts);
     }
     if (has_refused_constants(title, constants)) {
         for (Operand& argument : arguments) {

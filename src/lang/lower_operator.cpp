@@ -200,6 +200,15 @@ Operand Lowering::operate(Op op, TypeRef result, Operand left, Operand right) {
             if (is_comparison(op)) return compare_words(op, std::move(left), std::move(right));
             shared_.require_native(base, where, quoted(op));
         }
+        if (op == Op::remainder && base == Base::f64) {
+            // WGSL's definition, spelt out so that it has our trunc.
+            left = repeatable(std::move(left));
+            right = repeatable(std::move(right));
+            Operand times =
+                call_builtin(*find_builtin("trunc"), {infix(Op::divide, result, left, right)}, where);
+            return infix(Op::subtract, result, std::move(left),
+                         infix(Op::multiply, result, std::move(right), std::move(times)));
+        }
         const std::optional<Range> range = held_by(result, combine(op, left.bounds(), right.bounds()));
         Operand made = op == Op::remainder && is_integer(base) && !is_unsigned(base)
                            ? signed_remainder(result, std::move(left), std::move(right))
