@@ -85,11 +85,31 @@ constexpr std::array<Colormap, 6> maps{{
        {.90, .015, 320}}}},
 }};
 
+// Matplotlib's names, in lower case, and the map of ours that is most like them.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> likenesses{{
+    {" viridis cividis jet turbo rainbow terrain ", "aurora"},
+    {" inferno magma plasma hot afmhot ", "ember"},
+    {" blues bone cool winter ", "ice"},
+    {" gray greys grays binary ", "grey"},
+    {" coolwarm rdbu bwr seismic rdylbu spectral ", "diverging"},
+    {" twilight twilight_shifted hsv ", "cyclic"},
+}};
+
+std::string hint_for(std::string_view name) {
+    std::string plain = lower_case(std::string(name));
+    if (plain.ends_with("_r")) plain.resize(plain.size() - 2);
+    for (const auto& [theirs, ours] : likenesses) {
+        if (plain == ours || theirs.find(' ' + plain + ' ') != std::string_view::npos)
+            return fmt::format("; the nearest is '{}'", ours);
+    }
+    return "";
+}
+
 const Colormap& map_named(std::string_view name) {
     const auto* found = std::ranges::find(maps, name == "gray" ? "grey" : name, &Colormap::name);
     if (found != maps.end()) return *found;
-    throw InputError(fmt::format("there is no colour map {}: there are {}", in_quotes(name),
-                                 fmt::join(colormaps(), ", ")));
+    throw InputError(fmt::format("there is no colour map {}: there are {}{}", in_quotes(name),
+                                 fmt::join(colormaps(), ", "), hint_for(name)));
 }
 
 // Lightness, and the two axes of hue.

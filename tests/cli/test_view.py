@@ -44,3 +44,9 @@ def test_the_range_is_that_of_the_finite_cells(widegrid):
 )
 def test_mistakes_are_named(widegrid, plate, options, cause):
     assert cause in widegrid.refusal("view", "plate.npy", *options, "-o", "picture.png")
+
+
+@pytest.mark.parametrize(("name", "ours"), [("viridis", "aurora"), ("RdBu_r", "diverging"), ("Ice", "ice")])
+def test_a_foreign_colour_map_gets_a_suggestion(widegrid, plate, name, ours):
+    message = widegrid.refusal("view", "plate.npy", "--colormap", name, "-o", "picture.png")
+    assert f"the nearest is '{ours}'" in message
