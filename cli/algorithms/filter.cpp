@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "invocation.hpp"
+#include "picture_mask.hpp"
 #include "widegrid/filters.hpp"
 
 namespace widegrid::cli {
@@ -121,7 +122,7 @@ Filter read_morphology(Invocation& call) {
     if (call.has("--border-value"))
         own.border_value = call.choice("--border-value", std::vector<std::string>{"0", "1"}) == 1;
     if (call.has("--size") || call.has("--footprint")) own.structure = footprint_of(call);
-    if (call.has("--mask")) own.mask = call.load("--mask");
+    if (call.has("--mask")) own.mask = load_mask(call, "--mask", call.inspect_input().shape);
     return [own](const Array& input, const FilterOptions& options) mutable {
         own.origin = options.origin;
         own.axes = options.axes;

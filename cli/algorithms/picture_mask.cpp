@@ -32,10 +32,18 @@ bool mark(const Array& mask, const Array& picture, std::string_view is_set) {
 
 }  // namespace
 
+bool is_colour_picture(const std::string& file) {
+    return channels_of(file) > 0;
+}
+
 Shape mask_shape(const std::string& file) {
     Shape shape = inspect(file).shape;
-    if (channels_of(file) > 0) shape.pop_back();
+    if (is_colour_picture(file)) shape.pop_back();
     return shape;
+}
+
+Array load_mask(Invocation& call, std::string_view key, const Shape& wanted) {
+    return inspect(call.text(key)).shape == wanted ? call.load(key) : load_mask(call, key);
 }
 
 Array load_mask(Invocation& call, std::string_view key) {

@@ -1,6 +1,7 @@
 #include "widegrid/scan.hpp"
 
 #include "invocation.hpp"
+#include "picture_mask.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -15,7 +16,7 @@ void run_scan(Invocation& call) {
 
 void run_select(Invocation& call) {
     const Array input = call.input();
-    const Array mask = call.load("mask");
+    const Array mask = load_mask(call, "mask", input.shape());
     const Array cells = select(input, mask, call.progress("selecting"));
     call.result(cells);
 }
@@ -33,7 +34,7 @@ std::vector<Command> scan_commands() {
             {.name = "select",
              .summary = "The cells where a mask is not zero",
              .examples = {"select dem.tif land.png -o heights.npy"},
-             .options = {input_file(), positional("mask", "FILE", "An array of the same shape"),
+             .options = {input_file(), positional("mask", "FILE", "An array or picture of the same shape"),
                          output_file(), type_option()},
              .run = run_select}};
 }

@@ -1,7 +1,11 @@
 #include "widegrid/heat.hpp"
 
+#include <fmt/format.h>
+
+#include "algorithms/picture_mask.hpp"
 #include "options.hpp"
 #include "sim.hpp"
+#include "widegrid/elementwise.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -15,7 +19,15 @@ Setup set_up(Invocation& call) {
     bool has_files = false;
     const auto load = [&](std::string_view key) -> std::optional<Array> {
         if (!call.has(key)) return std::nullopt;
-        const Array array = call.load(key, Scalar::f32);
+        const bool is_mask = key == "--fixed";
+        if (!is_mask && is_colour_picture(call.text(key))) {
+            throw InputError(fmt::format(
+                "{} takes one number a cell, but {} has several channels: save it in grey, or pick a channel "
+                "with widegrid slice FILE '..., 0'",
+                key, call.text(key)));
+        }
+        const Array array =
+            is_mask ? cast(load_mask(call, key), Scalar::boolean) : call.load(key, Scalar::f32);
         shape = shape.value_or(array.shape());
         has_files = true;
         return array;

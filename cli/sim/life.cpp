@@ -2,20 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "algorithms/picture_mask.hpp"
 #include "io/file.hpp"
 #include "sim.hpp"
+#include "sim/life_grid.hpp"
+#include "widegrid/elementwise.hpp"
 
 namespace widegrid::cli {
 namespace {
 
 constexpr size_t max_pattern_bytes = size_t{256} << 20;
-
-LifeOptions options_of(const Invocation& call) {
-    LifeOptions options{
-        .edges = call.choice<LifeEdges>("--edges", {{"wrap", LifeEdges::wrap}, {"dead", LifeEdges::dead}})};
-    if (call.has("--rule")) options.rule = LifeRule::parse(call.text("--rule"));
-    return options;
-}
 
 void refuse_beside(const Invocation& call, std::string_view start,
                    std::initializer_list<std::string_view> keys) {
@@ -25,21 +21,28 @@ void refuse_beside(const Invocation& call, std::string_view start,
 }
 
 std::unique_ptr<Life> make_life(Invocation& call) {
-    const LifeOptions options = options_of(call);
+    std::optional<LifePattern> pattern;
     if (call.has("--start")) {
         refuse_beside(call, "--start", {"--pattern", "--shape", "--density", "--seed"});
-        return std::make_unique<Life>(call.load("--start", Scalar::u8), options);
-    }
-    const uint64_t side = call.has("--pattern") ? 1024 : 512;
-    const Shape shape = call.has("--shape") ? call.shape("--shape") : Shape{side, side};
-    if (call.has("--pattern")) {
+    } else if (call.has("--pattern")) {
         refuse_beside(call, "--pattern", {"--density", "--seed"});
         const std::string path = call.text("--pattern");
-        const auto pattern = LifePattern::parse(io::read_text(path, max_pattern_bytes, "a pattern"), path);
-        return std::make_unique<Life>(call.device(), shape, pattern, options);
+        pattern = LifePattern::parse(io::read_text(path, max_pattern_bytes, "a pattern"), path);
     }
+    std::string rule = pattern && !pattern->rule.empty() ? pattern->rule : to_string(LifeRule{});
+    if (call.has("--rule")) rule = call.text("--rule");
+    const uint64_t side = pattern ? 1024 : 512;
+    sim::LifeGrid grid = sim::take_grid(rule).value_or(sim::LifeGrid{{side, side}, LifeEdges::wrap});
+    if (call.has("--shape")) grid.shape = call.shape("--shape");
+    if (call.has("--edges"))
+        grid.edges =
+            call.choice<LifeEdges>("--edges", {{"wrap", LifeEdges::wrap}, {"dead", LifeEdges::dead}});
+    const LifeOptions options{LifeRule::parse(rule), grid.edges};
+    if (call.has("--start"))
+        return std::make_unique<Life>(cast(load_mask(call, "--start"), Scalar::boolean), options);
+    if (pattern) return std::make_unique<Life>(call.device(), grid.shape, *pattern, options);
     const LifeSoup soup{.density = call.number("--density"), .seed = call.count("--seed")};
-    return std::make_unique<Life>(call.device(), shape, soup, options);
+    return std::make_unique<Life>(call.device(), grid.shape, soup, options);
 }
 
 Setup set_up(Invocation& call) {
@@ -72,7 +75,7 @@ SimCommand life_simulation() {
         .options = {option("--rule", "RULE", "Such as B36/S23 or 23/36 (the pattern's, else B3/S23)"),
                     option("--edges", "wrap|dead", "What lies past the grid", "wrap"),
                     option("--pattern", "FILE", "Start from an RLE or plaintext pattern, centred"),
-                    option("--start", "FILE", "Start from an array, alive where it is not zero"),
+                    option("--start", "FILE", "Start from an array or picture, alive where it is not zero"),
                     option("--density", "X", "The share of random cells that are alive", "0.5"),
                     option("--seed", "N", "For the random cells", "0")},
         .set_up = set_up,

@@ -6,7 +6,6 @@
 #include <chrono>
 #include <filesystem>
 
-#include "layout/rounding.hpp"
 #include "layout/text.hpp"
 #include "picture_options.hpp"
 #include "widegrid/view.hpp"
@@ -42,7 +41,7 @@ void record(Invocation& call, Simulation& simulation, uint64_t steps) {
     const fs::path folder = call.text("--frames");
     const uint64_t every =
         count_if_given(call, "--every").value_or(std::max<uint64_t>(steps / usual_frames, 1));
-    const uint64_t last = ceil_div(steps, every);
+    const uint64_t last = steps == 0 ? 0 : ((steps - 1) / every) + 1;
     const ViewOptions view = view_options_of(call);
     std::error_code error;
     fs::create_directories(folder, error);
@@ -50,7 +49,7 @@ void record(Invocation& call, Simulation& simulation, uint64_t steps) {
         throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
     const Progress progress = call.progress("recording");
     for (uint64_t frame = 0; frame <= last; ++frame) {
-        simulation.step(std::min(frame * every, steps) - simulation.steps());
+        simulation.step(frame == 0 ? 0 : std::min(every, steps - simulation.steps()));
         save(render(styled(call, simulation), view), folder / fmt::format("frame-{:05}.png", frame));
         if (progress) progress(static_cast<double>(frame + 1) / static_cast<double>(last + 1));
     }

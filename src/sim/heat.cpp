@@ -26,7 +26,12 @@ Array copy_as_f32(const Array& array, const Shape& shape, const std::string& wha
 double greatest_conductivity(const Array& k) {
     const float least = reduce(k, Reduction::min).read<float>().front();
     const float most = reduce(k, Reduction::max).read<float>().front();
-    if (least >= 0 && std::isfinite(most)) return most;
+    if (least >= 0 && std::isfinite(most)) {
+        // Past these, the flows and the step leave the range of f32.
+        if (most == 0 || (most >= 1e-20F && most <= 1e20F)) return most;
+        throw InputError(fmt::format(
+            "the greatest conductivity must be from 1e-20 to 1e20, not {}: use another unit of time", most));
+    }
     throw InputError(fmt::format("the conductivity must be finite and not negative, but a cell has {}",
                                  least >= 0 ? most : least));
 }

@@ -74,3 +74,29 @@ def test_the_kernel_file_runs_alone(widegrid, exchange, columns, mode):
     options = ["--steps", 8, "--boundary", mode, "--schedule", exchange]
     later = widegrid.result(KERNEL, "cells=words.npy", f"spare={spare}", *options)
     assert_array_equal(later, packed(evolved(cells, 8, mode=mode)))
+
+
+@pytest.mark.parametrize(
+    ("grid", "options", "shape", "mode"),
+    [
+        ("T9,5", [], (5, 9), "wrap"),
+        ("P7", [], (7, 7), "constant"),
+        ("p9, 5", ["--shape", "5x7"], (5, 7), "constant"),
+        ("P9,5", ["--edges", "wrap"], (5, 9), "wrap"),
+    ],
+)
+def test_a_rule_may_name_its_grid(widegrid, grid, options, shape, mode):
+    Path("glider.rle").write_text(f"x = 3, y = 3, rule = B3/S23:{grid}\nbo$2bo$3o!")
+    start = np.pad(GLIDER, [((side - 3) // 2,) * 2 for side in shape])
+    later = result(widegrid, "--pattern", "glider.rle", "--steps", 20, *options)
+    assert_array_equal(later, evolved(start, 20, mode=mode))
+
+
+@pytest.mark.parametrize("grid", ["K9*,9", "T9+1,9", "T0,9", "T9,", "T", "", "P99999999999999999999"])
+def test_other_grids_are_refused(widegrid, grid):
+    assert "not a finite torus" in widegrid.refusal("sim", "life", "--rule", f"B3/S23:{grid}")
+
+
+def test_any_number_but_zero_is_alive(widegrid):
+    np.save("start.npy", [[0.25, 0, 256], [-1, np.nan, -0.0]])
+    assert_array_equal(result(widegrid, "--start", "start.npy", "--steps", 0), [[1, 0, 1], [1, 1, 0]])

@@ -119,3 +119,15 @@ def test_frames_start_with_the_first_state_and_end_with_the_last(widegrid):
 )
 def test_mistakes_are_named(widegrid, arguments, message):
     assert message in widegrid.refusal("sim", *arguments)
+
+
+def test_a_gap_between_frames_may_exceed_the_run(widegrid):
+    options = ["--shape", "8x8", "--steps", 10, "--size", 16, "--frames", "film", "--every", 2**64 - 1]
+    report = widegrid.json("sim", "life", *options)
+    assert (report["steps"], report["frames"]) == (10, 2)
+
+
+@pytest.mark.parametrize("k", [3e38, 1e-35])
+def test_a_conductivity_past_what_f32_can_step_is_refused(widegrid, k):
+    np.save("k.npy", np.full((4, 5), k, np.float32))
+    assert "from 1e-20 to 1e20" in widegrid.refusal("sim", "heat", "--conductivity", "k.npy")
