@@ -38,8 +38,10 @@ std::vector<std::string> cell_texts(const Array& array) {
     array.read_bytes(array.box(), bytes);
     std::vector<std::string> texts;
     for (size_t cell = 0; cell < bytes.size(); cell += type.size()) {
-        for (const Leaf& leaf : type.leaves())
-            texts.push_back(format_scalar(leaf.scalar, &bytes[cell + leaf.offset]));
+        for (const Leaf& leaf : type.leaves()) {
+            const std::string text = format_scalar(leaf.scalar, &bytes[cell + leaf.offset]);
+            texts.push_back(text == "-nan" ? "nan" : text);  // Its sign depends on the device.
+        }
     }
     return texts;
 }

@@ -48,6 +48,8 @@ Array load_mask(Invocation& call, std::string_view key, const Shape& wanted) {
 
 Array load_mask(Invocation& call, std::string_view key) {
     const std::string file = call.text(key);
+    if (const Type type = inspect(file).type; type.kind() != Type::Kind::scalar)
+        throw InputError(fmt::format("a mask has single numbers, but {} holds {}", file, to_string(type)));
     const uint32_t channels = channels_of(file);
     if (channels == 0) return call.load(key);
     const Scalar scalar = inspect(file).type.scalar();

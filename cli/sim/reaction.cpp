@@ -2,8 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "options.hpp"
 #include "sim.hpp"
+#include "widegrid/reduce.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -34,6 +37,14 @@ Setup set_up(Invocation& call) {
     return {std::make_unique<Reaction>(call.device(), shape, options, seed), usual_steps};
 }
 
+// The limits on the rates keep only the linear terms stable.
+void check_finite(Invocation& /*call*/, const Simulation& simulation) {
+    if (std::isfinite(reduce(simulation.picture().array, Reduction::sum).read<float>().front())) return;
+    throw InputError(fmt::format(
+        "the reaction diverged by step {}: start with u and v from 0 to 1, or lower the diffusion",
+        simulation.steps()));
+}
+
 }  // namespace
 
 SimCommand reaction_simulation() {
@@ -52,7 +63,8 @@ SimCommand reaction_simulation() {
                     option("--seed", "N", "Places the first drops of catalyst", "0"),
                     option("--initial", "FILE", "The state to start from"),
                     option("--boundary", "MODE", "What lies past the edge", "wrap")},
-        .set_up = set_up};
+        .set_up = set_up,
+        .report = check_finite};
 }
 
 }  // namespace widegrid::cli

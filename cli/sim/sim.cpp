@@ -47,10 +47,15 @@ void record(Invocation& call, Simulation& simulation, uint64_t steps) {
     fs::create_directories(folder, error);
     if (error)
         throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+    const auto path_of = [&](uint64_t frame) { return folder / fmt::format("frame-{:05}.png", frame); };
+    if (fs::exists(path_of(last + 1), error)) {
+        call.note(fmt::format("{} and any later frames are from an earlier run, and stay",
+                              path_of(last + 1).string()));
+    }
     const Progress progress = call.progress("recording");
     for (uint64_t frame = 0; frame <= last; ++frame) {
         simulation.step(frame == 0 ? 0 : std::min(every, steps - simulation.steps()));
-        save(render(styled(call, simulation), view), folder / fmt::format("frame-{:05}.png", frame));
+        save(render(styled(call, simulation), view), path_of(frame));
         if (progress) progress(static_cast<double>(frame + 1) / static_cast<double>(last + 1));
     }
     call.report("frames", last + 1);

@@ -47,3 +47,8 @@ def test_heat(widegrid, plate, mask):
     later = result(widegrid, "sim", "heat", "--initial", "plate.npy", "--fixed", "mask.png", "--steps", 1)
     assert_array_equal(later == plate, mask)
     assert "several channels" in widegrid.refusal("sim", "heat", "--source", "mask.png")
+
+
+def test_records_are_no_mask(widegrid):
+    np.save("records.npy", np.zeros((2, 2), "i4,f4"))
+    assert "but records.npy holds" in widegrid.refusal("sim", "life", "--start", "records.npy")

@@ -78,3 +78,9 @@ def test_select_is_indexing_by_a_mask(widegrid, plate, threshold):
     np.save("mask.npy", plate > threshold)
     found = saved(widegrid, "select", "plate.npy", "mask.npy")
     np.testing.assert_array_equal(found, plate[plate > threshold], strict=True)
+
+
+def test_nan_is_printed_without_a_sign(widegrid):
+    np.save("a.npy", np.copysign(np.float32([np.nan]), -1))
+    assert widegrid.json("slice", "a.npy", ":")["value"] == ["nan"]
+    assert widegrid("reduce", "sum", "a.npy").stdout == "nan\n"

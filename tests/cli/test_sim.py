@@ -131,3 +131,17 @@ def test_a_gap_between_frames_may_exceed_the_run(widegrid):
 def test_a_conductivity_past_what_f32_can_step_is_refused(widegrid, k):
     np.save("k.npy", np.full((4, 5), k, np.float32))
     assert "from 1e-20 to 1e20" in widegrid.refusal("sim", "heat", "--conductivity", "k.npy")
+
+
+def test_a_reaction_that_diverges_keeps_its_input(widegrid):
+    state = np.full((9, 9, 2), 5, np.float32)
+    np.save("state.npy", state)
+    options = ["--initial", "state.npy", "--steps", 100, "-o", "state.npy"]
+    assert "diverged by step 100" in widegrid.refusal("sim", "reaction", *options)
+    np.testing.assert_array_equal(np.load("state.npy"), state)
+
+
+def test_frames_left_from_a_longer_run_are_pointed_out(widegrid):
+    film = ["sim", "life", "--shape", "8x8", "--size", 16, "--frames", "film", "--steps"]
+    assert "earlier run" not in widegrid(*film, 3).stderr
+    assert "frame-00003.png and any later" in widegrid(*film, 2).stderr
