@@ -26,8 +26,7 @@ Setup set_up(Invocation& call) {
                 "with widegrid slice FILE '..., 0'",
                 key, call.text(key)));
         }
-        const Array array =
-            is_mask ? cast(load_mask(call, key), Scalar::boolean) : call.load(key, Scalar::f32);
+        Array array = is_mask ? cast(load_mask(call, key), Scalar::boolean) : call.load(key, Scalar::f32);
         shape = shape.value_or(array.shape());
         has_files = true;
         return array;

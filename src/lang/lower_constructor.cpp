@@ -74,7 +74,10 @@ Operand Lowering::cast(const Operand& operand, TypeRef result) {
     const std::string what = fmt::format("converting {} to {}", to_string(operand.type), to_string(result));
     shared_.require_native(operand.type->base, operand.span, what);
     shared_.require_native(result->base, operand.span, what);
-    Operand made = apply(result, shared_.spell(result), {&operand, 1}, result->leaves);
+    // A compiler may turn f64(i64(x)) into its own trunc, which is then harmless.
+    const bool truncates = operand.type->base == Base::f64 && is_integer(result->base);
+    const Operand given = truncates ? call_builtin(*find_builtin("trunc"), {operand}, operand.span) : operand;
+    Operand made = apply(result, shared_.spell(result), {&given, 1}, result->leaves);
     made.range = held_by(result, operand.range);
     return made;
 }

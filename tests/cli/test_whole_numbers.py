@@ -30,3 +30,11 @@ def test_f64_loses_its_fraction(widegrid, cell, expression, reference):
     kernel = widegrid.kernel(f"@kernel fn whole(a: in<{cell}>, b: out<{cell}>) {{ b = {expression}; }}")
     with np.errstate(invalid="ignore"):
         np.testing.assert_array_equal(widegrid.result(kernel, "a=a.npy"), reference(numbers))
+
+
+@pytest.mark.parametrize("whole", ["i32", "i64"])
+def test_f64_through_an_integer(widegrid, whole):
+    numbers = np.array([1.5, -2.5, 2e9 + 0.5, -2e9 - 0.75])
+    np.save("a.npy", numbers)
+    kernel = widegrid.kernel(f"@kernel fn whole(a: in<f64>, b: out<f64>) {{ b = f64({whole}(a)); }}")
+    np.testing.assert_array_equal(widegrid.result(kernel, "a=a.npy"), np.trunc(numbers))
