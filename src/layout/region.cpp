@@ -1,6 +1,7 @@
 #include "layout/region.hpp"
 
 #include <algorithm>
+#include <cstddef>
 
 #include "layout/rounding.hpp"
 
@@ -25,7 +26,7 @@ Extent fold(const Shape& shape) {
 }
 
 Shape last_axes(const Extent& extent, size_t rank) {
-    return {extent.end() - std::min<ptrdiff_t>(static_cast<ptrdiff_t>(rank), 3), extent.end()};
+    return {extent.end() - std::min<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(rank), 3), extent.end()};
 }
 
 void for_each_region(const Shape& shape, const Box& box, const std::function<void(const Region&)>& visit) {
