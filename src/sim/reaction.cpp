@@ -22,7 +22,7 @@ constexpr std::array<ReactionPreset, 7> presets{{
     {"waves", 0.018, 0.051},
 }};
 
-const Shape& checked(const Shape& shape, const ReactionOptions& options) {
+Shape checked(const Shape& shape, const ReactionOptions& options) {
     const double rank = sim::grid_rank(shape, "reaction");
     const auto check = [](std::string_view name, double value, double most) {
         if (value >= 0 && value <= most) return;

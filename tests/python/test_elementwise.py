@@ -71,6 +71,10 @@ def check(name, *given):
     ulps = 4 if name in ROUNDED or name == "log" or name.startswith(SERIES) else 0
     if name == "power" and expected.dtype.kind == "f":
         ulps = 4 + np.nan_to_num(np.abs(np.log(np.abs(expected.astype("f8")))), posinf=0) / 16
+    if name in ("divide", "floor_divide", "reciprocal", "sqrt") and expected.dtype == np.float32:
+        # A GPU's own rounding stands at the ends of the range.
+        sizes = np.abs(np.array(np.broadcast_arrays(*given, expected), "f8"))
+        ulps = 3 * ((sizes < 1e-22) | (sizes > 1e37)).any(0)
     if name == "logaddexp":
         ulps = 4 / np.clip(np.abs(np.nan_to_num(expected.astype("f8"))), 1e-9, 1)
     same(getattr(wg, name)(*arrays), expected, ulps, [each for each in given if np.ndim(each)])
