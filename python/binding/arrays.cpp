@@ -95,10 +95,6 @@ void bind_indexing(nb::module_& module) {
         return long_call("selecting",
                          [&](const Progress& progress) { return select(array, mask, progress); });
     });
-    module.def("full", [](const Device& device, const Shape& shape, const Type& type, const Value& value) {
-        return long_call(
-            "filling", [&](const Progress& progress) { return full(device, shape, type, value, progress); });
-    });
     module.def("regroup", [](const Array& array, const Type& type) {
         return long_call("copying", [&](const Progress& progress) { return regroup(array, type, progress); });
     });

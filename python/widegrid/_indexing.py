@@ -25,9 +25,9 @@ def _beside(array: "Array", data: Any, dtype: np.dtype[Any] | None = None) -> "A
     return asarray(data, dtype, array.device)
 
 
-def _checked(array: "Array", key: tuple[Any, ...]) -> list[int]:
+def _check(array: "Array", key: tuple[Any, ...]) -> None:
     try:
-        return _core.sliced_shape(array.shape, key)
+        _core.sliced_shape(array.shape, key)
     except _core.InputError as error:
         raise IndexError(str(error)) from None
 
@@ -54,15 +54,13 @@ def _spread(array: "Array", mask: "Array") -> _core.Array:
     """A mask of the first axes, for every cell."""
     if mask.ndim == array.ndim:
         return mask.handle
-    spread = _core.Array(mask.device.handle, array.shape, mask.handle.type, _core.Storage.auto)
-    _core.assign(spread, (), _core.slice(mask.handle, (..., *[None] * (array.ndim - mask.ndim))))
-    return spread
+    return _core.broadcast(_core.slice(mask.handle, (..., *[None] * (array.ndim - mask.ndim))), array.shape)
 
 
 def get(array: "Array", key: Any) -> Any:
     key = key if isinstance(key, tuple) else (key,)
     if all(map(_is_basic, key)):
-        _checked(array, key)
+        _check(array, key)
         if len(key) == array.ndim and all(map(_is_whole, key)):
             cell = np.empty((), array.dtype)
             start = [int(i) % length for i, length in zip(key, array.shape, strict=True)]
@@ -100,7 +98,7 @@ def put(array: "Array", key: Any, value: Any) -> None:
     key = key if isinstance(key, tuple) else (key,)
     source = _beside(array, value, array.dtype)
     if all(map(_is_basic, key)):
-        _checked(array, key)
+        _check(array, key)
         _core.assign(array.handle, key, source.handle)
         return
     index, _ = _index_array(array, key)
