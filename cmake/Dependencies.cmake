@@ -63,3 +63,8 @@ if(missing)
   endif()
   message(FATAL_ERROR "widegrid cannot find: ${missing}.\n${advice}See docs/install.md.")
 endif()
+
+set(layout_uses fmt::fmt)
+set(gpu_uses WgpuNative::WgpuNative ${CMAKE_DL_LIBS})
+set(runtime_uses $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)
+set(io_uses PNG::PNG TIFF::TIFF ZLIB::ZLIB Zip::Zip)

@@ -23,10 +23,15 @@ inline constexpr std::string_view @name@ = R"wgsl(@text@)wgsl";
   target_include_directories(${target} PRIVATE "${folder}")
 endfunction()
 
-# Builds the folder src/NAME as the library widegrid_NAME.
+# Builds the folder src/NAME as the library widegrid_NAME. Of its folders `native` and `browser`, one is built.
 function(widegrid_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
+  if(EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "/src/${name}/native/")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/src/${name}/browser/")
+  endif()
   file(GLOB_RECURSE shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.wgsl")
   add_library(widegrid_${name} STATIC ${sources})
   set_target_properties(widegrid_${name} PROPERTIES EXPORT_NAME ${name})

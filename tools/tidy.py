@@ -3,6 +3,7 @@
 usage: tidy.py BUILD [FILE...]
 """
 
+import functools
 import hashlib
 import json
 import os
@@ -17,15 +18,25 @@ ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "widegrid-tidy"
 
 
+@functools.cache
+def hash_of(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
+
+
+@functools.cache
+def tool_version() -> bytes:
+    return subprocess.check_output(["clang-tidy", "--version"]).partition(b"Optimized")[0]
+
+
 def fingerprint(entry: dict[str, str]) -> str:
-    """Hashes all that clang-tidy's verdict depends on. environment.yml stands for the system headers."""
+    """Hashes all that clang-tidy's verdict depends on."""
     words = shlex.split(entry["command"])
     flags = words[: words.index("-o")]
-    rule = subprocess.check_output([*flags, "-MM", entry["file"]], cwd=entry["directory"], text=True)
+    rule = subprocess.check_output([*flags, "-M", entry["file"]], cwd=entry["directory"], text=True)
     included = [Path(entry["directory"], name) for name in shlex.split(rule.replace("\\\n", " "))[1:]]
-    digest = hashlib.sha256(entry["command"].replace(str(ROOT), "").encode())
-    for path in [ROOT / "environment.yml", ROOT / ".clang-tidy", ROOT / "tests/.clang-tidy", *included]:
-        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    digest = hashlib.sha256(entry["command"].replace(str(ROOT), "").encode() + tool_version())
+    for path in [ROOT / ".clang-tidy", ROOT / "tests/.clang-tidy", *included]:
+        digest.update(hash_of(path))
     return digest.hexdigest()
 
 

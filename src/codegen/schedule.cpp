@@ -28,12 +28,12 @@ constexpr std::array<Setting, 9> settings{{{"steps", &Schedule::steps},
                                            {"sweeps", &Schedule::sweeps}}};
 
 bool apply(Schedule& schedule, std::string_view part) {
-    if (const auto* exchange = std::ranges::find(exchanges, part); exchange != exchanges.end()) {
+    if (const auto exchange = std::ranges::find(exchanges, part); exchange != exchanges.end()) {
         schedule.exchange = static_cast<Exchange>(exchange - exchanges.begin());
         return true;
     }
     const size_t equals = part.find('=');
-    const auto* setting = std::ranges::find(settings, part.substr(0, equals), &Setting::name);
+    const auto setting = std::ranges::find(settings, part.substr(0, equals), &Setting::name);
     if (equals == std::string_view::npos || setting == settings.end()) return false;
     const char* end = part.data() + part.size();
     const auto result = std::from_chars(part.data() + equals + 1, end, schedule.*setting->member);

@@ -14,17 +14,16 @@ struct Adapter {
     AdapterInfo info;
 };
 
-/// Best first.
+/// Best first. Throws DeviceError if there is no WebGPU at all.
 std::vector<Adapter> find_adapters();
+
+/// What to do when there is none.
+std::string_view adapter_advice();
 
 /// The best adapter that `wanted` describes. Throws InputError if none does, DeviceError if there are none.
 Adapter choose_adapter(std::string_view wanted);
 
 /// With the limits and features that the device was given. `adapter` may be null.
 AdapterInfo describe(WGPUDevice device, WGPUAdapter adapter);
-
-/// A request for `limits`, with the default for every limit that widegrid does not plan by.
-WGPULimits to_request(const Limits& limits);
-std::vector<WGPUFeatureName> to_request(const Features& features);
 
 }  // namespace widegrid::gpu

@@ -1,10 +1,5 @@
 #include "gpu/device.hpp"
 
-#include <fmt/format.h>
-#include <wgpu.h>
-
-#include <exception>
-
 namespace widegrid::gpu {
 namespace {
 
@@ -16,67 +11,20 @@ Limits limits_for(const DeviceOptions& options, const AdapterInfo& adapter) {
     return limits;
 }
 
-// wgpu-native runs the callback before it returns.
-std::optional<std::string> pop_scope(WGPUDevice device) {
-    std::optional<std::string> error;
-    const auto done = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView message, void* result,
-                         void*) {
-        if (type != WGPUErrorType_NoError)
-            *static_cast<std::optional<std::string>*>(result) = text_of(message);
-    };
-    wgpuDevicePopErrorScope(
-        device, {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = done, .userdata1 = &error});
-    return error;
-}
-
 }  // namespace
 
 Device::Device(const DeviceOptions& options)
     : adapter_(choose_adapter(options.adapter)),
       limits_(limits_for(options, adapter_.info)),
-      features_(options.limits == LimitSet::native ? adapter_.info.features : Features{}) {
-    const WGPULimits limits = to_request(limits_);
-    const std::vector<WGPUFeatureName> features = to_request(features_);
-    const auto lost = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* self, void*) {
-        static_cast<Device*>(self)->fail(text_of(message));
-    };
-    const auto uncaptured = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self, void*) {
-        static_cast<Device*>(self)->fail(text_of(message));
-    };
-    const WGPUDeviceDescriptor descriptor{
-        .requiredFeatureCount = features.size(),
-        .requiredFeatures = features.data(),
-        .requiredLimits = &limits,
-        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                   .callback = lost,
-                                   .userdata1 = this},
-        .uncapturedErrorCallbackInfo = {.callback = uncaptured, .userdata1 = this}};
-    std::string refusal;
-    const auto granted = [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message, void* self,
-                            void* why) {
-        static_cast<Device*>(self)->device_.reset(device);
-        *static_cast<std::string*>(why) = text_of(message);
-    };
-    wgpuAdapterRequestDevice(adapter_.handle.get(), &descriptor,
-                             {.mode = WGPUCallbackMode_AllowSpontaneous,
-                              .callback = granted,
-                              .userdata1 = this,
-                              .userdata2 = &refusal});
-    if (!device_) throw DeviceError(fmt::format("{} refused to open: {}", adapter_.info.name, refusal));
-    queue_.reset(wgpuDeviceGetQueue(raw()));
-}
+      features_(options.limits == LimitSet::native ? adapter_.info.features : Features{}),
+      driver_(adapter_, limits_, features_) {}
 
 Device::Device(const DeviceOptions& options, WGPUDevice device, WGPUAdapter adapter)
     : adapter_{.info =
                    device != nullptr ? describe(device, adapter) : throw InputError("the device is null")},
       limits_(limits_for(options, adapter_.info)),
-      features_(options.limits == LimitSet::native ? adapter_.info.features : Features{}) {
-    wgpuDeviceAddRef(device);
-    device_.reset(device);
-    queue_.reset(wgpuDeviceGetQueue(device));
-}
-
-Device::~Device() = default;
+      features_(options.limits == LimitSet::native ? adapter_.info.features : Features{}),
+      driver_(device) {}
 
 void Device::try_binding(const WGPUBindGroupLayoutEntry& kind, const WGPUBindGroupEntry& entry) {
     checked([&] {
@@ -87,52 +35,68 @@ void Device::try_binding(const WGPUBindGroupLayoutEntry& kind, const WGPUBindGro
     });
 }
 
-void Device::checked(const std::function<void()>& calls) {
+std::exception_ptr Device::run_in_scopes(const std::function<void()>& calls) {
     throw_if_failed();
     wgpuDevicePushErrorScope(raw(), WGPUErrorFilter_Validation);
     wgpuDevicePushErrorScope(raw(), WGPUErrorFilter_OutOfMemory);
-    std::exception_ptr thrown;
     try {
         calls();
     } catch (...) {
-        thrown = std::current_exception();
+        return std::current_exception();
     }
-    const auto exhausted = pop_scope(raw());
-    const auto invalid = pop_scope(raw());
+    return nullptr;
+}
+
+void Device::checked(const std::function<void()>& calls) {
+    const std::exception_ptr thrown = run_in_scopes(calls);
+    const ScopeErrors errors = driver_.pop_scopes();
     if (thrown) std::rethrow_exception(thrown);
-    if (invalid && invalid->find("device is lost") != std::string::npos) fail(*invalid);
     throw_if_failed();
-    if (exhausted) throw OutOfMemory("the device is out of memory");
-    if (invalid) throw ValidationError(*invalid);
+    if (errors.exhausted) throw OutOfMemory("the device is out of memory");
+    if (errors.invalid) throw ValidationError(*errors.invalid);
+}
+
+void Device::watched(const std::function<void()>& calls) {
+    const std::exception_ptr thrown = run_in_scopes(calls);
+    driver_.pop_scopes_later();
+    if (thrown) std::rethrow_exception(thrown);
+    throw_if_failed();
+}
+
+Handle<WGPUComputePipeline> Device::compile(WGPUPipelineLayout layout, WGPUShaderModule module,
+                                            std::string_view entry) {
+    Handle<WGPUComputePipeline> pipeline = driver_.compile(layout, module, entry);
+    throw_if_failed();
+    return pipeline;
 }
 
 Ticket Device::submit(WGPUCommandBuffer commands) {
     throw_if_failed();
-    return wgpuQueueSubmitForIndex(queue(), 1, &commands);
+    return driver_.submit(commands);
+}
+
+Mapping Device::map(WGPUBuffer buffer, WGPUMapMode mode, uint64_t bytes, Ticket after) {
+    Mapping mapping;
+    watched([&] { mapping = driver_.map(buffer, mode, bytes, after); });
+    return mapping;
 }
 
 void Device::wait(Ticket ticket) {
     throw_if_failed();
-    wgpuDevicePoll(raw(), 1, &ticket);
+    driver_.wait(ticket);
     throw_if_failed();
 }
 
-void Device::give_up(const std::string& reason) {
-    fail(reason);
-    throw DeviceLost("the device is lost, and its arrays with it: " + reason);
-}
-
-void Device::fail(const std::string& reason) {
-    const std::scoped_lock lock(failure_mutex_);
-    if (!failure_) failure_ = reason;
+void Device::wait(const Mapping& mapping) {
+    throw_if_failed();
+    // Asking for the range of a buffer that is not mapped would abort.
+    if (!mapping()) driver_.fail("a transfer could not be mapped");
+    throw_if_failed();
 }
 
 void Device::throw_if_failed() {
-    std::unique_lock lock(failure_mutex_);
-    if (!failure_) return;
-    const std::string reason = *failure_;
-    lock.unlock();
-    give_up(reason);
+    if (const auto reason = driver_.failure())
+        throw DeviceLost("the device is lost, and its arrays with it: " + *reason);
 }
 
 }  // namespace widegrid::gpu

@@ -2,38 +2,27 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
-#include <mutex>
-#include <optional>
 #include <string>
+#include <string_view>
 
 #include "gpu/adapter.hpp"
+#include "gpu/driver.hpp"
+#include "gpu/errors.hpp"
 #include "gpu/handle.hpp"
 #include "widegrid/device.hpp"
-#include "widegrid/error.hpp"
 
 namespace widegrid::gpu {
-
-/// WebGPU's validation refused a call. what() is the implementation's text.
-class ValidationError : public DeviceError {
-public:
-    using DeviceError::DeviceError;
-};
-
-/// Counts submissions. Work is done when its ticket has been waited for.
-using Ticket = uint64_t;
 
 class Device {
 public:
     explicit Device(const DeviceOptions& options);
     /// Shares a caller's device, whose callbacks stay the caller's. `adapter` may be null.
     Device(const DeviceOptions& options, WGPUDevice device, WGPUAdapter adapter);
-    Device(const Device&) = delete;
-    Device& operator=(const Device&) = delete;
-    ~Device();
 
-    [[nodiscard]] WGPUDevice raw() const { return device_.get(); }
-    [[nodiscard]] WGPUQueue queue() const { return queue_.get(); }
+    [[nodiscard]] WGPUDevice raw() const { return driver_.device(); }
+    [[nodiscard]] WGPUQueue queue() const { return driver_.queue(); }
     [[nodiscard]] const AdapterInfo& adapter() const { return adapter_.info; }
     [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] const Features& features() const { return features_; }
@@ -43,29 +32,35 @@ public:
     /// Makes a bind group of one entry, to see whether that is valid. Throws ValidationError.
     void try_binding(const WGPUBindGroupLayoutEntry& kind, const WGPUBindGroupEntry& entry);
 
-    /// Runs WebGPU calls, and throws the first error that they cause.
+    /// Runs WebGPU calls, and throws the first error that they cause. In a browser that takes a round trip.
     void checked(const std::function<void()>& calls);
+    /// Runs WebGPU calls that earlier calls count on, so that an error in them ends the device. It is thrown
+    /// here or by the next wait.
+    void watched(const std::function<void()>& calls);
 
-    /// `commands` must come from a checked call: wgpu-native aborts on an invalid command buffer.
+    /// Throws ValidationError.
+    Handle<WGPUComputePipeline> compile(WGPUPipelineLayout layout, WGPUShaderModule module,
+                                        std::string_view entry);
+
+    /// `commands` must come from a checked or watched call.
     Ticket submit(WGPUCommandBuffer commands);
+    /// Asks to map the start of a buffer that is last used in the submission `after`.
+    Mapping map(WGPUBuffer buffer, WGPUMapMode mode, uint64_t bytes, Ticket after);
 
-    /// Blocks until a submission is done, and runs the callbacks that are due.
+    /// Blocks until a submission is done.
     void wait(Ticket ticket);
-
-    /// Makes this and every later call throw. For failures after which arrays may hold wrong values.
-    [[noreturn]] void give_up(const std::string& reason);
+    /// Blocks until a buffer is mapped.
+    void wait(const Mapping& mapping);
 
 private:
-    void fail(const std::string& reason);
+    /// Opens the scopes that the driver pops, and gives what the calls throw.
+    std::exception_ptr run_in_scopes(const std::function<void()>& calls);
     void throw_if_failed();
 
     Adapter adapter_;
     Limits limits_;
     Features features_;
-    std::mutex failure_mutex_;  // Callbacks may come from any thread.
-    std::optional<std::string> failure_;
-    Handle<WGPUDevice> device_;
-    Handle<WGPUQueue> queue_;
+    Driver driver_;
 };
 
 }  // namespace widegrid::gpu

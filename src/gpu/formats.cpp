@@ -33,13 +33,13 @@ constexpr std::array<Counterpart, 27> counterparts{{
 }  // namespace
 
 WGPUTextureFormat to_webgpu(const TexelFormat& format) {
-    const auto* found = std::ranges::find(counterparts, format.name, &Counterpart::name);
+    const auto found = std::ranges::find(counterparts, format.name, &Counterpart::name);
     if (found == counterparts.end()) throw InternalError("a texel format that stores no element type");
     return found->value;
 }
 
 const TexelFormat* from_webgpu(WGPUTextureFormat format) {
-    const auto* found = std::ranges::find(counterparts, format, &Counterpart::value);
+    const auto found = std::ranges::find(counterparts, format, &Counterpart::value);
     return found == counterparts.end() ? nullptr : find_texel_format(found->name);
 }
 

@@ -33,17 +33,17 @@ Pipeline::Pipeline(Device& device, std::string_view wgsl, std::string_view entry
         entries.back().binding = static_cast<uint32_t>(entries.size() - 1);
     }
 
-    const Handle<WGPUShaderModule> module = create_shader_module(device, wgsl);
+    const Handle<WGPUShaderModule> module =
+        create_shader_module(device, fmt::format("{}{}", Driver::directives(device.features()), wgsl));
+    Handle<WGPUPipelineLayout> all;
     device.checked([&] {
         const WGPUBindGroupLayoutDescriptor group{.entryCount = entries.size(), .entries = entries.data()};
         layout_.reset(wgpuDeviceCreateBindGroupLayout(device.raw(), &group));
         WGPUBindGroupLayout only = layout();
         const WGPUPipelineLayoutDescriptor groups{.bindGroupLayoutCount = 1, .bindGroupLayouts = &only};
-        const Handle<WGPUPipelineLayout> all(wgpuDeviceCreatePipelineLayout(device.raw(), &groups));
-        const WGPUComputePipelineDescriptor descriptor{
-            .layout = all.get(), .compute = {.module = module.get(), .entryPoint = view(entry)}};
-        pipeline_.reset(wgpuDeviceCreateComputePipeline(device.raw(), &descriptor));
+        all.reset(wgpuDeviceCreatePipelineLayout(device.raw(), &groups));
     });
+    pipeline_ = device.compile(all.get(), module.get(), entry);
 }
 
 }  // namespace widegrid::gpu

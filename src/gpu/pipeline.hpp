@@ -25,7 +25,7 @@ struct Interface {
 
 class Pipeline {
 public:
-    /// Throws ValidationError with the compiler's text.
+    /// Throws ShaderError, or ValidationError for a sound shader that the device cannot run.
     Pipeline(Device& device, std::string_view wgsl, std::string_view entry, Interface interface);
 
     [[nodiscard]] WGPUComputePipeline raw() const { return pipeline_.get(); }

@@ -11,7 +11,10 @@ namespace {
 
 constexpr uint64_t uniform_buffer_bytes = uint64_t{128} << 10;
 constexpr uint32_t max_commands = 128;
-constexpr size_t max_in_flight = 8;
+// The host runs this many full submissions ahead of the device, or more small ones: a browser takes
+// milliseconds to say that one is done.
+constexpr uint32_t max_in_flight = 8;
+constexpr uint32_t full_load = 32;
 constexpr size_t max_bind_groups = 8192;
 // Work of this share of a submission is worth submitting by itself.
 constexpr double eager_share = 1.0 / 32;
@@ -189,33 +192,35 @@ void Queue::release() {
 Ticket Queue::flush() {
     if (!encoder_) return last_;
     Handle<WGPUCommandBuffer> commands;
-    try {
-        device_.checked([&] {
-            commands.reset(wgpuCommandEncoderFinish(encoder(), nullptr));
-            encoder_.reset();
-            if (uniforms_.empty()) return;
-            wgpuQueueWriteBuffer(device_.queue(), uniform_buffer_.buffer(), 0, uniforms_.data(),
-                                 uniforms_.size());
-        });
-    } catch (const DeviceLost&) {
-        throw;
-    } catch (const DeviceError& error) {
-        device_.give_up(error.what());  // Calls that have returned counted on this work.
-    }
+    device_.watched([&] {
+        commands.reset(wgpuCommandEncoderFinish(encoder(), nullptr));
+        encoder_.reset();
+        if (uniforms_.empty()) return;
+        wgpuQueueWriteBuffer(device_.queue(), uniform_buffer_.buffer(), 0, uniforms_.data(),
+                             uniforms_.size());
+    });
+    const double share =
+        std::max(work_ / (max_work_ * eager_share), static_cast<double>(commands_) / max_commands);
     uniforms_.clear();
     work_ = 0;
     commands_ = 0;
-    submit(commands.get());
+    send(commands.get(), std::max(static_cast<uint32_t>(std::min(share, 1.0) * full_load), 1U));
     return last_;
 }
 
 void Queue::submit(WGPUCommandBuffer commands) {
-    if (encoder_) flush();
+    flush();
+    send(commands, full_load);
+}
+
+void Queue::send(WGPUCommandBuffer commands, uint32_t load) {
     last_ = device_.submit(commands);
     ++submissions_;
-    in_flight_.push_back(last_);
-    if (in_flight_.size() > max_in_flight) {
-        device_.wait(in_flight_.front());
+    in_flight_.push_back({last_, load});
+    load_ += load;
+    while (load_ > max_in_flight * full_load) {
+        device_.wait(in_flight_.front().ticket);
+        load_ -= in_flight_.front().load;
         in_flight_.pop_front();
     }
 }
@@ -223,6 +228,7 @@ void Queue::submit(WGPUCommandBuffer commands) {
 void Queue::finish() {
     if (const Ticket ticket = flush(); ticket != 0) device_.wait(ticket);
     in_flight_.clear();
+    load_ = 0;
 }
 
 void Queue::drop_bind_groups() {

@@ -68,6 +68,12 @@ private:
     WGPUBindGroup bind_group(const Pipeline& pipeline, std::span<const Window> windows);
     void make_room(double work, uint64_t uniform_bytes);
     void recorded(double work);
+    void send(WGPUCommandBuffer commands, uint32_t load);
+
+    struct Submission {
+        Ticket ticket = 0;
+        uint32_t load = 0;
+    };
 
     struct BindGroup {
         Handle<WGPUBindGroup> group;
@@ -84,7 +90,8 @@ private:
     bool regroup_ = false;
     double work_ = 0;
     uint32_t commands_ = 0;
-    std::deque<Ticket> in_flight_;
+    std::deque<Submission> in_flight_;
+    uint32_t load_ = 0;  // Of those in flight.
     Ticket last_ = 0;
     uint64_t dispatches_ = 0;
     uint64_t submissions_ = 0;

@@ -32,7 +32,7 @@ RenderPipeline::RenderPipeline(Device& device, std::string_view wgsl, const Inte
         entry.visibility = WGPUShaderStage_Fragment;
     }
 
-    const Handle<WGPUShaderModule> module = create_shader_module(device, wgsl);
+    const Handle<WGPUShaderModule> module = create_shader_module(device, std::string(wgsl));
     device.checked([&] {
         const WGPUBindGroupLayoutDescriptor group{.entryCount = entries.size(), .entries = entries.data()};
         layout_.reset(wgpuDeviceCreateBindGroupLayout(device.raw(), &group));

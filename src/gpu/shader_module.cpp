@@ -2,14 +2,19 @@
 
 namespace widegrid::gpu {
 
-Handle<WGPUShaderModule> create_shader_module(Device& device, std::string_view wgsl) {
+Handle<WGPUShaderModule> create_shader_module(Device& device, const std::string& wgsl) {
     Handle<WGPUShaderModule> module;
-    device.checked([&] {
-        const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = view(wgsl)};
-        const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain, .label = view("wgsl")};
-        module.reset(wgpuDeviceCreateShaderModule(device.raw(), &descriptor));
-    });
-    return module;
+    try {
+        device.checked([&] {
+            const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
+                                              .code = view(wgsl)};
+            const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain, .label = view("wgsl")};
+            module.reset(wgpuDeviceCreateShaderModule(device.raw(), &descriptor));
+        });
+        return module;
+    } catch (const ValidationError& error) {
+        throw ShaderError(error.what(), Driver::explain(module.get(), wgsl, error.what()));
+    }
 }
 
 }  // namespace widegrid::gpu

@@ -25,31 +25,19 @@ void Staging::reserve(Slot& slot, Resource::Use use, uint64_t bytes) {
 }
 
 void Staging::request_map(Slot& slot, WGPUMapMode mode, uint64_t bytes) {
-    const Ticket ticket = queue_.flush();
-    const auto done = [](WGPUMapAsyncStatus status, WGPUStringView, void* target, void*) {
-        static_cast<Slot*>(target)->status = status;
-    };
-    slot.status.reset();
-    device_.checked([&] {
-        wgpuBufferMapAsync(slot.buffer->buffer(), mode, 0, bytes,
-                           {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = done, .userdata1 = &slot});
-    });
-    slot.mapping = ticket;
+    slot.mapping = device_.map(slot.buffer->buffer(), mode, bytes, queue_.flush());
 }
 
 void Staging::await_map(Slot& slot) {
-    if (!slot.mapping) return;
-    if (!slot.status) device_.wait(*slot.mapping);
-    slot.mapping.reset();
-    // Asking for the range of a buffer that is not mapped would abort.
-    if (slot.status != WGPUMapAsyncStatus_Success) device_.give_up("a transfer could not be mapped");
+    if (slot.mapping) device_.wait(std::exchange(slot.mapping, nullptr));
 }
 
 void Staging::upload(uint64_t bytes, const Fill& fill, const Record& record) {
     Slot& slot = up_.advance();
     await_map(slot);
     reserve(slot, Resource::Use::upload, bytes);
-    fill({static_cast<std::byte*>(wgpuBufferGetMappedRange(slot.buffer->buffer(), 0, bytes)), bytes});
+    fill({static_cast<std::byte*>(wgpuBufferGetMappedRange(slot.buffer->buffer(), 0, bytes)),
+          static_cast<size_t>(bytes)});
     wgpuBufferUnmap(slot.buffer->buffer());
     try {
         record({slot.buffer.get(), 0, bytes});
@@ -67,7 +55,7 @@ void Staging::empty(Slot& slot) {
     const std::unique_ptr<WGPUBufferImpl, decltype(unmap)> mapped(slot.buffer->buffer());
     if (const Drain drain = std::exchange(slot.drain, nullptr)) {
         drain({static_cast<const std::byte*>(wgpuBufferGetConstMappedRange(mapped.get(), 0, slot.bytes)),
-               slot.bytes});
+               static_cast<size_t>(slot.bytes)});
     }
 }
 

@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 
 #include "gpu/queue.hpp"
@@ -39,9 +38,8 @@ public:
 
 private:
     struct Slot {
-        std::optional<WGPUMapAsyncStatus> status;  // Outlives the buffer, whose destruction may set it.
         std::unique_ptr<Resource> buffer;
-        std::optional<Ticket> mapping;  // Set while a map request is open.
+        Mapping mapping;  // Set while a map request is open.
         uint64_t bytes = 0;
         Drain drain;
     };

@@ -69,7 +69,7 @@ std::string_view without_order(std::string_view descr) {
 }
 
 Dtype parse_scalar(std::string_view descr) {
-    const auto* code = std::ranges::find(codes, without_order(descr), &Code::name);
+    const auto code = std::ranges::find(codes, without_order(descr), &Code::name);
     if (code == codes.end()) {
         throw InputError(
             fmt::format("its dtype {} is for {}", in_quotes(descr), why_refused(without_order(descr))));

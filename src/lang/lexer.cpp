@@ -10,6 +10,7 @@
 
 #include "lang/bounds.hpp"
 #include "lang/source.hpp"
+#include "layout/numerals.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -185,7 +186,7 @@ std::pair<Base, Number> read_number(const Token& token) {
     bool fits = false;
     if (is_float(base)) {
         double value = 0;
-        read = std::from_chars(begin, end, value, hex ? std::chars_format::hex : std::chars_format::general);
+        read = real_from_chars(begin, end, value, hex);
         number = narrow(Number::of_real(value), base);
         fits = std::isfinite(number.real());
     } else {

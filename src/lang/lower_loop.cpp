@@ -251,7 +251,7 @@ void Lowering::loop(const Stmt& stmt) {
                                          [](const Line& line) { return !line.folded; });
         statements += added;
         busy_turns += added > 0 ? 1 : 0;
-        is_long = is_long || busy_turns > short_loop_turns || statements > short_loop_statements ||
+        is_long = is_long || busy_turns > short_loop_turns || statements > ptrdiff_t{short_loop_statements} ||
                   turns > folded_loop_turns || shared_.work - first_work > folded_loop_work;
     }
     shared_.statement = stmt.span;

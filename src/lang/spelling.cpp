@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -11,6 +10,7 @@
 #include "lang/names.hpp"
 #include "lang_float64.wgsl.hpp"
 #include "lang_special.wgsl.hpp"
+#include "layout/numerals.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -23,7 +23,7 @@ std::string with_point(const std::string& digits) {
 std::string f32_digits(float value) {
     const std::string shortest = fmt::format("{}", value);
     double read = 0;
-    std::from_chars(shortest.data(), shortest.data() + shortest.size(), read);
+    real_from_chars(shortest.data(), shortest.data() + shortest.size(), read);
     const bool survives =
         std::fabs(read) <= std::numeric_limits<float>::max() && static_cast<float>(read) == value;
     return with_point(survives ? shortest : fmt::format("{}", static_cast<double>(value)));

@@ -47,7 +47,7 @@ std::string_view to_string(Mode mode) {
 }
 
 std::optional<Mode> find_mode(std::string_view name) {
-    const auto* found = std::ranges::find(mode_names, name);
+    const auto found = std::ranges::find(mode_names, name);
     if (found == mode_names.end()) return std::nullopt;
     return static_cast<Mode>(found - mode_names.begin());
 }

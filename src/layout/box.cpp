@@ -1,9 +1,26 @@
 #include "layout/box.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "widegrid/error.hpp"
+
 namespace widegrid {
 
 Box whole_box(const Shape& shape) {
     return {Shape(shape.size(), 0), shape};
+}
+
+void check_inside(const Box& box, const Shape& shape) {
+    bool inside = box.start.size() == shape.size() && box.shape.size() == shape.size();
+    for (size_t axis = 0; inside && axis < shape.size(); ++axis) {
+        inside = box.start[axis] <= shape[axis] && box.shape[axis] <= shape[axis] - box.start[axis];
+    }
+    if (!inside) {
+        throw InputError(fmt::format("a box of {} from ({}) is not inside an array of {}",
+                                     format_shape(box.shape), fmt::join(box.start, ", "),
+                                     format_shape(shape)));
+    }
 }
 
 Shape index_in(const Box& box, uint64_t position) {

@@ -8,6 +8,8 @@
 namespace widegrid {
 
 Box whole_box(const Shape& shape);
+/// Throws InputError unless the box lies within an array of this shape.
+void check_inside(const Box& box, const Shape& shape);
 
 /// The array's index of the cell that is stored at `position`.
 Shape index_in(const Box& box, uint64_t position);

@@ -48,7 +48,7 @@ Limits Limits::compat() {
 }
 
 void Limits::lower(std::string_view name, uint64_t value) {
-    const auto* limit = std::ranges::find(names, name, &LimitName::name);
+    const auto limit = std::ranges::find(names, name, &LimitName::name);
     if (limit == names.end()) {
         std::vector<std::string> known;
         known.reserve(names.size());

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
+#include "layout/numerals.hpp"
 #include "layout/text.hpp"
 #include "widegrid/error.hpp"
 
@@ -16,16 +16,6 @@ namespace widegrid {
 namespace {
 
 constexpr uint64_t max_count = uint64_t{1} << 62;
-
-template <class T>
-std::optional<T> read_number(std::string_view text) {
-    text = trimmed(text);
-    T number{};
-    const char* end = std::to_address(text.end());
-    const auto result = std::from_chars(std::to_address(text.begin()), end, number);
-    if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-    return number;
-}
 
 // `unit` is in lower case. A bare letter is binary, as in "2G".
 std::optional<uint64_t> unit_size(std::string_view unit) {
@@ -62,7 +52,7 @@ Shape parse_shape(std::string_view text) {
     Shape shape;
     for (bool more = !tuple || !rest.empty(); more;) {
         const size_t end = rest.find_first_of(tuple ? "," : "xX,");
-        const auto axis = read_number<uint64_t>(rest.substr(0, end));
+        const auto axis = read_whole(trimmed(rest.substr(0, end)));
         if (!axis) {
             throw InputError(fmt::format(
                 "{} is not a shape: write whole numbers joined by x, as in 2000x3000", in_quotes(text)));
@@ -84,9 +74,9 @@ std::string format_shape(const Shape& shape) {
 uint64_t parse_bytes(std::string_view text) {
     const std::string_view number = text.substr(0, text.find_first_not_of("0123456789. "));
     if (const auto unit = unit_size(lower_case(trimmed(text.substr(number.size()))))) {
-        const auto whole = read_number<uint64_t>(number);
+        const auto whole = read_whole(trimmed(number));
         if (whole && *whole <= max_count / *unit) return *whole * *unit;
-        if (const auto real = read_number<double>(number); real && (*unit > 1 || whole)) {
+        if (const auto real = read_real(trimmed(number)); real && (*unit > 1 || whole)) {
             const double bytes = std::round(*real * static_cast<double>(*unit));
             if (!whole && bytes <= static_cast<double>(max_count)) return static_cast<uint64_t>(bytes);
             throw InputError(fmt::format("{} is too large: a size is at most 2^62 bytes", in_quotes(text)));

@@ -58,8 +58,8 @@ constexpr std::array<TexelFormat, 40> formats{{
 
 template <class Test>
 const TexelFormat* find(const Test& test) {
-    const auto* found = std::ranges::find_if(formats, test);
-    return found == formats.end() ? nullptr : found;
+    const auto found = std::ranges::find_if(formats, test);
+    return found == formats.end() ? nullptr : &*found;
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ std::string_view to_string(Scalar scalar) {
 }
 
 std::optional<Scalar> find_scalar(std::string_view name) {
-    const auto* found = std::ranges::find(scalars, name, &ScalarInfo::name);
+    const auto found = std::ranges::find(scalars, name, &ScalarInfo::name);
     if (found == scalars.end()) return std::nullopt;
     return static_cast<Scalar>(found - scalars.begin());
 }

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 #include <optional>
 
+#include "layout/numerals.hpp"
 #include "layout/text.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/value.hpp"
@@ -15,25 +15,16 @@ namespace {
 constexpr uint32_t max_nesting = 32;
 constexpr size_t max_text = size_t{1} << 20;
 
-template <class T, class Format>
-std::optional<T> read_all(std::string_view text, Format format) {
-    T number{};
-    const char* end = std::to_address(text.end());
-    const auto result = std::from_chars(std::to_address(text.begin()), end, number, format);
-    if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-    return number;
-}
-
 std::optional<Value> read_integer(std::string_view digits, bool hex, bool negative) {
     constexpr auto largest = static_cast<uint64_t>(std::numeric_limits<int64_t>::max());
-    const auto size = read_all<uint64_t>(digits, hex ? 16 : 10);
+    const auto size = read_whole(digits, hex ? 16 : 10);
     if (!size || (negative && *size > largest + 1)) return std::nullopt;
     if (!negative && *size > largest) return Value(*size);
     return Value(static_cast<int64_t>(negative ? 0 - *size : *size));
 }
 
 std::optional<Value> read_float(std::string_view digits, bool hex, bool negative) {
-    const auto size = read_all<double>(digits, hex ? std::chars_format::hex : std::chars_format::general);
+    const auto size = read_real(digits, hex);
     if (!size) return std::nullopt;
     return Value(negative ? -*size : *size);
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <sstream>
 #include <utility>
 
 #include "layout/text.hpp"
@@ -11,6 +10,13 @@
 
 namespace widegrid::ops {
 namespace {
+
+std::string next_word(std::string_view& words) {
+    words = trimmed(words);
+    const std::string_view word = words.substr(0, words.find(' '));
+    words.remove_prefix(word.size());
+    return std::string(word);
+}
 
 class Expander {
 public:
@@ -25,9 +31,8 @@ public:
                 if (wanted) out_.append(line).push_back('\n');
                 continue;
             }
-            std::istringstream words{std::string(line)};
-            std::string directive;
-            words >> directive;
+            std::string_view words = line;
+            std::string directive = next_word(words);
             if (directive == "#if") {
                 const bool holds = wanted && condition(words);
                 if (expand(text, holds) == "#else") expand(text, wanted && !holds);
@@ -53,21 +58,19 @@ private:
         return found->second;
     }
 
-    bool condition(std::istream& words) const {
-        std::string left;
-        std::string relation;
-        std::string right;
-        words >> left >> relation >> right;
+    bool condition(std::string_view words) const {
+        const std::string left = next_word(words);
+        const std::string relation = next_word(words);
+        const std::string right = next_word(words);
         if (relation == "==") return value_of(left) == value_of(right);
         if (relation == "<") return value_of(left) < value_of(right);
         if (!relation.empty()) throw InternalError(fmt::format("a shader's #if has '{}'", relation));
         return left.starts_with('!') ? value_of(left.substr(1)) == 0 : value_of(left) != 0;
     }
 
-    void unroll(std::istream& words, std::string_view indent, std::string_view& text, bool wanted) {
-        std::string counter;
-        std::string count;
-        words >> counter >> count;
+    void unroll(std::string_view words, std::string_view indent, std::string_view& text, bool wanted) {
+        const std::string counter = next_word(words);
+        const std::string count = next_word(words);
         for (int64_t i = 0, turns = wanted ? value_of(count) : 0; i < turns; ++i) {
             std::string_view body = text;
             constants_[counter] = i;
@@ -78,10 +81,9 @@ private:
         expand(text, false);
     }
 
-    void loop(std::istream& words, std::string_view indent, std::string_view& text, bool wanted) {
-        std::string counter;
-        std::string count;
-        words >> counter >> count;
+    void loop(std::string_view words, std::string_view indent, std::string_view& text, bool wanted) {
+        const std::string counter = next_word(words);
+        const std::string count = next_word(words);
         if (wanted)
             out_ += fmt::format("{0}for (var {1} = 0u; {1} < {2}; {1}++) {{\n", indent, counter, count);
         expand(text, wanted);

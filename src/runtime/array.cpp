@@ -1,11 +1,11 @@
 #include "widegrid/array.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "layout/box.hpp"
 #include "layout/convert.hpp"
 #include "layout/repack.hpp"
 #include "runtime/array_state.hpp"
@@ -176,15 +176,7 @@ void Array::read_objects(const Box& box, const HostLayout& host, std::span<std::
 }
 
 uint64_t Array::bytes_of(const Box& box) const {
-    bool inside = box.start.size() == shape().size() && box.shape.size() == shape().size();
-    for (size_t axis = 0; inside && axis < shape().size(); ++axis) {
-        inside = box.start[axis] <= shape()[axis] && box.shape[axis] <= shape()[axis] - box.start[axis];
-    }
-    if (!inside) {
-        throw InputError(fmt::format("a box of {} from ({}) is not inside an array of {}",
-                                     format_shape(box.shape), fmt::join(box.start, ", "),
-                                     format_shape(shape())));
-    }
+    check_inside(box, shape());
     return cell_count(box.shape) * type().size();
 }
 

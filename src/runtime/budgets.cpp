@@ -1,14 +1,12 @@
 #include "runtime/budgets.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
-#include <fstream>
 
 #include "gpu/free_memory.hpp"
+#include "runtime/system.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::runtime {
@@ -24,22 +22,6 @@ uint64_t discrete_budget(const AdapterInfo& adapter) {
     return std::max(gpu::free_memory(adapter).value_or(small_card) / 10 * 9, least);
 }
 
-// Lavapipe crashes when it is refused memory, so every limit that can be known counts.
-uint64_t host_bytes() {
-    const auto page = static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-    uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * page;
-    if (uint64_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container)
-        bytes = std::min(bytes, container);
-    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
-        // Threads that start later reserve address space too, so only half of what is left counts.
-        uint64_t mapped = 0;
-        std::ifstream("/proc/self/statm") >> mapped;
-        bytes = std::min<uint64_t>(bytes,
-                                   (space.rlim_cur - std::min<uint64_t>(space.rlim_cur, mapped * page)) / 2);
-    }
-    return std::max(bytes, 2 * least_budget);
-}
-
 }  // namespace
 
 Budgets budgets_for(const DeviceOptions& options, const AdapterInfo& adapter) {
@@ -47,14 +29,15 @@ Budgets budgets_for(const DeviceOptions& options, const AdapterInfo& adapter) {
         throw InputError(fmt::format("a memory budget of {} is too small: the minimum is {}",
                                      format_bytes(options.memory), format_bytes(least_budget)));
     }
-    const uint64_t host = host_bytes();
+    const uint64_t host = std::max(host_bytes(), 2 * least_budget);
     const bool own_memory = adapter.kind == AdapterKind::discrete;
     const uint64_t device = options.memory != 0 ? options.memory
                             : own_memory        ? discrete_budget(adapter)
                                                 : host / 2;
     const uint64_t parcel = std::clamp(std::bit_floor(device / 32), uint64_t{4096}, largest_parcel);
     const uint64_t left = own_memory ? host : host - std::min(host, device);
-    return {device - (scratch_parcels * parcel), parcel, options.host_memory.value_or(left / 2)};
+    return {device - (scratch_parcels * parcel), parcel,
+            std::min(options.host_memory.value_or(left / 2), addressable_bytes())};
 }
 
 }  // namespace widegrid::runtime

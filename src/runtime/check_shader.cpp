@@ -2,7 +2,6 @@
 #include <mutex>
 #include <utility>
 
-#include "gpu/shader_message.hpp"
 #include "gpu/shader_module.hpp"
 #include "lang/shader.hpp"
 #include "runtime/context.hpp"
@@ -24,14 +23,12 @@ std::vector<Diagnostic> check_shader(const Device& device, std::string_view sour
         lang::inspect_shader(file, [&](const TexelFormat& format) { return context.texel_support(format); });
     if (std::ranges::count(found, Severity::error, &Diagnostic::severity) > 0) return found;
     try {
-        gpu::create_shader_module(context.device, source);
-    } catch (const gpu::ValidationError& error) {
-        const gpu::ShaderMessage message = gpu::parse_shader_message(error.what());
+        gpu::create_shader_module(context.device, file.text);
+    } catch (const gpu::ShaderError& error) {
+        const gpu::ShaderMessage& message = error.message();
         std::optional<lang::Span> where;
-        if (const std::optional<std::string_view> part = gpu::faulty_part(message, source)) {
-            const auto begin = static_cast<uint32_t>(part->data() - source.data());
-            where = {begin, begin + static_cast<uint32_t>(part->size())};
-        }
+        if (const auto& part = message.part)
+            where = {static_cast<uint32_t>(part->first), static_cast<uint32_t>(part->second)};
         found.push_back(file.diagnose(where, message.cause, {}));
     }
     return found;

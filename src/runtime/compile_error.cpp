@@ -2,19 +2,17 @@
 
 #include <fmt/format.h>
 
-#include "gpu/shader_message.hpp"
-
 namespace widegrid::runtime {
 
-void throw_compile_error(const lang::Module& module, const codegen::Shader& shader, std::string_view text) {
-    const gpu::ShaderMessage message = gpu::parse_shader_message(text);
-    // The implementation quotes the enclosing function first, and the fault itself last.
+void throw_compile_error(const lang::Module& module, const codegen::Shader& shader,
+                         const gpu::ShaderError& error) {
+    const gpu::ShaderMessage& message = error.message();
     for (size_t i = message.lines.size(); i-- > 0;) {
         const size_t line = message.lines[i] - 1;
         if (line < shader.origins.size() && shader.origins[line])
             throw KernelError({module.diagnose(shader.origins[line], message.cause)});
     }
-    throw InternalError(fmt::format("a generated shader does not compile: {}", text));
+    throw InternalError(fmt::format("a generated shader does not compile: {}", error.what()));
 }
 
 }  // namespace widegrid::runtime

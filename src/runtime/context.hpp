@@ -49,7 +49,7 @@ public:
 
     [[nodiscard]] const Limits& limits() const { return device.limits(); }
 
-    /// Compiles a shader, or finds it compiled. Throws gpu::ValidationError.
+    /// Compiles a shader, or finds it compiled. Throws gpu::ShaderError.
     std::shared_ptr<const gpu::Pipeline> compile(std::string_view wgsl, std::string_view entry,
                                                  const gpu::Interface& interface);
     /// The same for one of the library's fixed shaders, which its entry point names.

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "runtime/system.hpp"
+
 namespace widegrid::runtime {
 namespace {
 
@@ -57,7 +59,7 @@ std::shared_ptr<Store> HostMemory::allocate(uint64_t bytes, gpu::Memory::Content
         if (memory != MAP_FAILED)
             return blocks_.emplace_back(Block{std::make_shared<MappedStore>(memory, bytes), bytes}).store;
     }
-    return FileStore::scratch(scratch_, bytes);
+    return scratch_store(scratch_, bytes);
 }
 
 void HostMemory::trim() {

@@ -107,8 +107,8 @@ void Passes::compile(const Round& round) {
         try {
             pipeline =
                 context_.compile(shader.wgsl, codegen::entry_point, interface_of(job_, state->outline));
-        } catch (const gpu::ValidationError& error) {
-            throw_compile_error(module_, shader, error.what());
+        } catch (const gpu::ShaderError& error) {
+            throw_compile_error(module_, shader, error);
         }
         if (round.schedule.exchange == Exchange::subgroup && !shuffles_work(context_, *pipeline)) {
             context_.subgroup_size = round.schedule.lanes / 2;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 
+#include "layout/numerals.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid {
@@ -18,12 +18,12 @@ Until Until::parse(std::string_view text) {
     constexpr std::array<std::string_view, 6> signs{"<=", "<", ">=", ">", "==", "!="};
     const size_t at = std::min(compact.find_first_of("<>=!"), compact.size());
     const std::string_view rest = std::string_view(compact).substr(at);
-    const auto* sign =
+    const auto sign =
         std::ranges::find_if(signs, [&](std::string_view each) { return rest.starts_with(each); });
     Until until{.accum = compact.substr(0, at), .comparison = static_cast<Comparison>(sign - signs.begin())};
     if (at > 0 && sign != signs.end()) {
         const char* end = rest.data() + rest.size();
-        const auto result = std::from_chars(rest.data() + sign->size(), end, until.threshold);
+        const auto result = real_from_chars(rest.data() + sign->size(), end, until.threshold);
         if (result.ec == std::errc{} && result.ptr == end) return until;
     }
     throw InputError(

@@ -106,7 +106,7 @@ std::string hint_for(std::string_view name) {
 }
 
 const Colormap& map_named(std::string_view name) {
-    const auto* found = std::ranges::find(maps, name == "gray" ? "grey" : name, &Colormap::name);
+    const auto found = std::ranges::find(maps, name == "gray" ? "grey" : name, &Colormap::name);
     if (found != maps.end()) return *found;
     throw InputError(fmt::format("there is no colour map {}: there are {}{}", in_quotes(name),
                                  fmt::join(colormaps(), ", "), hint_for(name)));

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/surface.hpp"
+#include "gpu/native/surface.hpp"
 
 namespace widegrid::window {
 

@@ -5,7 +5,6 @@
 #include "gpu/memory.hpp"
 #include "gpu/pipeline.hpp"
 #include "gpu/queue.hpp"
-#include "gpu/shader_message.hpp"
 #include "gpu/staging.hpp"
 
 namespace widegrid::gpu {
@@ -38,8 +37,8 @@ TEST_F(Gpu, ShaderErrorsGiveTheirLineWithoutInternalNumbers) {
             device, "@compute @workgroup_size(1)\nfn main() {\n    let a = 1u;\n    let b = sqrt(a);\n}",
             "main", {});
         FAIL() << "it compiled";
-    } catch (const ValidationError& error) {
-        const ShaderMessage message = parse_shader_message(error.what());
+    } catch (const ShaderError& error) {
+        const ShaderMessage& message = error.message();
         ASSERT_FALSE(message.lines.empty()) << error.what();
         EXPECT_EQ(message.lines.back(), 4);
         EXPECT_THAT(message.cause, HasSubstr("sqrt"));

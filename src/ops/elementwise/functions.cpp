@@ -102,7 +102,7 @@ constexpr auto table = std::to_array<Function>({
 }  // namespace
 
 const Function& find_function(std::string_view name) {
-    const auto* const found = std::ranges::find(table, name, &Function::name);
+    const auto found = std::ranges::find(table, name, &Function::name);
     if (found != table.end()) return *found;
     const std::vector<std::string_view> names = elementwise_functions();
     throw InputError(fmt::format("there is no elementwise function '{}'{}", name,

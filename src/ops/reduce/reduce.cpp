@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "gpu/shader_message.hpp"
 #include "ops/reduce/fold.hpp"
 #include "widegrid/rearrange.hpp"
 
@@ -131,8 +130,8 @@ Array reduce(const Array& array, const Operator& combine, const ReduceOptions& o
         ops::monoid_of(combine, ops::scalar_of(array, name), array.device().features());
     try {
         return ops::reduce_with(array, monoid, options, name);
-    } catch (const gpu::ValidationError& error) {
-        throw KernelError({{.file = combine.name, .message = gpu::parse_shader_message(error.what()).cause}});
+    } catch (const gpu::ShaderError& error) {
+        throw KernelError({{.file = combine.name, .message = error.message().cause}});
     }
 }
 

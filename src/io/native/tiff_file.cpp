@@ -1,4 +1,4 @@
-#include "io/tiff_file.hpp"
+#include "io/native/tiff_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

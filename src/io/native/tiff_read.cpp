@@ -4,10 +4,10 @@
 #include <cstring>
 #include <utility>
 
+#include "io/native/tiff_page.hpp"
+#include "io/native/tiff_tags.hpp"
 #include "io/rows.hpp"
 #include "io/tiff.hpp"
-#include "io/tiff_page.hpp"
-#include "io/tiff_tags.hpp"
 
 namespace widegrid::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/tiff_page.hpp"
+#include "io/native/tiff_page.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "io/tiff_tags.hpp"
+#include "io/native/tiff_tags.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

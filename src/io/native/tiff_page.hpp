@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "io/tiff_file.hpp"
+#include "io/native/tiff_file.hpp"
 #include "widegrid/shape.hpp"
 #include "widegrid/type.hpp"
 

@@ -1,11 +1,12 @@
-#include "gpu/shader_message.hpp"
-
+// wgpu-native reports a shader's errors only as text meant for a terminal.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <utility>
+
+#include "gpu/driver.hpp"
 
 namespace widegrid::gpu {
 namespace {
@@ -49,6 +50,13 @@ std::string readable(std::string_view sentence) {
     return text;
 }
 
+// What is underlined, in characters other than blanks, since the quotation is indented anew.
+struct Underline {
+    uint32_t line = 0;
+    uint32_t from_end = 0;  // From its start to the end of the line.
+    uint32_t length = 0;
+};
+
 constexpr std::string_view gutter = " │";
 
 bool starts_character(char byte) {
@@ -60,14 +68,13 @@ bool is_visible(char byte) {
 }
 
 // Both rows start at their gutter. Marks that follow a rule belong to a part that spans several lines.
-std::optional<ShaderMessage::Underline> read_underline(uint32_t line, std::string_view quoted,
-                                                       std::string_view marks) {
+std::optional<Underline> read_underline(uint32_t line, std::string_view quoted, std::string_view marks) {
     const size_t first = marks.find(" ^");
     if (first == std::string_view::npos) return std::nullopt;
     const auto begin =
         static_cast<size_t>(std::ranges::count_if(marks.substr(0, first + 1), starts_character));
     const size_t end = begin + std::min(marks.find_first_not_of('^', first + 1), marks.size()) - (first + 1);
-    ShaderMessage::Underline underline{line};
+    Underline underline{line};
     size_t column = 0;
     for (const char byte : quoted) {
         if (is_visible(byte) && column >= begin) {
@@ -79,10 +86,27 @@ std::optional<ShaderMessage::Underline> read_underline(uint32_t line, std::strin
     return underline;
 }
 
+std::string_view faulty_part(std::string_view wgsl, uint32_t first_line,
+                             const std::optional<Underline>& fault) {
+    for (uint32_t line = fault ? fault->line : first_line; line > 1; --line)
+        wgsl.remove_prefix(std::min(wgsl.find('\n'), wgsl.size() - 1) + 1);
+    const std::string_view line = wgsl.substr(0, wgsl.find('\n'));
+    if (!fault) return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+    const auto position = [&](uint32_t from_end) {
+        size_t at = line.size();
+        for (; at > 0 && from_end > 0; --at) from_end -= is_visible(line[at - 1]) ? 1 : 0;
+        return at;
+    };
+    const size_t begin = position(fault->from_end);
+    const std::string_view part = line.substr(begin, position(fault->from_end - fault->length) - begin);
+    return part.substr(0, part.find_last_not_of(" \t\r") + 1);
+}
+
 }  // namespace
 
-ShaderMessage parse_shader_message(std::string_view text) {
+ShaderMessage Driver::explain(WGPUShaderModule /*module*/, std::string_view wgsl, std::string_view text) {
     ShaderMessage message;
+    std::optional<Underline> fault;
     bool parsing = false;
     std::string_view quoted;
     while (!text.empty()) {
@@ -97,7 +121,7 @@ ShaderMessage parse_shader_message(std::string_view text) {
         } else if (line.starts_with(gutter.substr(1)) && !quoted.empty()) {
             // Enclosing functions and earlier declarations come first, and the fault itself last.
             const auto underline = read_underline(message.lines.back(), std::exchange(quoted, {}), line);
-            if (underline) message.fault = underline;
+            if (underline) fault = underline;
         } else if (const size_t error = line.find("error: ");
                    line.starts_with("Shader") && error != std::string_view::npos) {
             parsing = line.find("parsing") < error;
@@ -106,24 +130,12 @@ ShaderMessage parse_shader_message(std::string_view text) {
             message.cause = readable(line.substr(2));
         }
     }
+    if (!message.lines.empty()) {
+        const std::string_view part = faulty_part(wgsl, message.lines.front(), fault);
+        const auto begin = static_cast<size_t>(part.data() - wgsl.data());
+        message.part = {begin, begin + part.size()};
+    }
     return message;
-}
-
-std::optional<std::string_view> faulty_part(const ShaderMessage& message, std::string_view wgsl) {
-    if (message.lines.empty()) return std::nullopt;
-    for (uint32_t line = message.fault ? message.fault->line : message.lines.front(); line > 1; --line)
-        wgsl.remove_prefix(std::min(wgsl.find('\n'), wgsl.size() - 1) + 1);
-    const std::string_view line = wgsl.substr(0, wgsl.find('\n'));
-    if (!message.fault) return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
-    const auto position = [&](uint32_t from_end) {
-        size_t at = line.size();
-        for (; at > 0 && from_end > 0; --at) from_end -= is_visible(line[at - 1]) ? 1 : 0;
-        return at;
-    };
-    const size_t begin = position(message.fault->from_end);
-    const std::string_view part =
-        line.substr(begin, position(message.fault->from_end - message.fault->length) - begin);
-    return part.substr(0, part.find_last_not_of(" \t\r") + 1);
 }
 
 }  // namespace widegrid::gpu

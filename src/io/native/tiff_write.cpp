@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/native/tiff_page.hpp"
+#include "io/native/tiff_tags.hpp"
 #include "io/output_file.hpp"
 #include "io/rows.hpp"
 #include "io/tiff.hpp"
-#include "io/tiff_page.hpp"
-#include "io/tiff_tags.hpp"
 
 namespace widegrid::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "gpu/surface.hpp"
+#include "gpu/native/surface.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "gpu/instance.hpp"
+#include "gpu/native/instance.hpp"
 
 namespace widegrid::gpu {
 namespace {
@@ -62,7 +62,7 @@ WGPUTextureFormat Surface::usable_format() const {
         offered.assign(able.formats, able.formats + able.formatCount);
         wgpuSurfaceCapabilitiesFreeMembers(able);
     }
-    const auto* const found = std::ranges::find_first_of(drawable_formats, offered);
+    const auto found = std::ranges::find_first_of(drawable_formats, offered);
     if (found == drawable_formats.end()) {
         throw DeviceError(fmt::format("{} cannot draw on this display; another adapter may be able to",
                                       adapter_.info.name));

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/tiff_file.hpp"
+#include "io/native/tiff_file.hpp"
 #include "widegrid/io.hpp"
 
 namespace widegrid::io {

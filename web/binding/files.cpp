@@ -1,0 +1,9 @@
+#include "commands.hpp"
+
+namespace widegrid::web {
+
+Commands file_commands() {
+    return {};
+}
+
+}  // namespace widegrid::web

@@ -1,0 +1,4 @@
+// Emscripten writes this module.
+import type { Engine } from './engine.js';
+
+export default function instantiate(): Promise<Engine>;
