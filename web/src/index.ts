@@ -8,3 +8,7 @@ export type { Control } from './engine.js';
 export * from './errors.js';
 export { Kernel } from './kernel.js';
 export type { Arguments, Boundary, Mode, Parameter, RunOptions, RunReport } from './kernel.js';
+export { draw } from './draw.js';
+export { Simulation } from './simulation.js';
+export * from './simulations.js';
+export * from './view.js';
