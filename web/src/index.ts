@@ -6,6 +6,8 @@ export { Device } from './device.js';
 export type { Adapter, ArrayOptions, DeviceOptions, DeviceStats, Limits } from './device.js';
 export type { Control } from './engine.js';
 export * from './errors.js';
+export { load, save } from './files.js';
+export type { LoadOptions, SaveOptions } from './files.js';
 export { Kernel } from './kernel.js';
 export type { Arguments, Boundary, Mode, Parameter, RunOptions, RunReport } from './kernel.js';
 export { draw } from './draw.js';
