@@ -49,13 +49,9 @@ Setup set_up(Invocation& call) {
     if (which == Case::cylinder && call.has("--obstacles"))
         throw InputError("--obstacles go with --case tunnel or cavity; the cylinder is an obstacle already");
     if (call.has("--invert") && !call.has("--obstacles")) throw InputError("--invert needs --obstacles");
-    FluidOptions options{
-        .flow = which == Case::cavity ? Flow::cavity : Flow::tunnel,
-        .reynolds = call.has("--reynolds")  ? call.number("--reynolds")
-                    : which == Case::cavity ? 100
-                                            : 150,
-        .precision = call.choice<Scalar>("--precision", {{"f32", Scalar::f32}, {"f16", Scalar::f16}}),
-        .view = which == Case::cavity ? FluidView::speed : FluidView::vorticity};
+    FluidOptions options = showcase_options(which == Case::cavity ? Flow::cavity : Flow::tunnel);
+    if (call.has("--reynolds")) options.reynolds = call.number("--reynolds");
+    options.precision = call.choice<Scalar>("--precision", {{"f32", Scalar::f32}, {"f16", Scalar::f16}});
     if (call.has("--field")) {
         options.view = call.choice<FluidView>(
             "--field", {{"speed", FluidView::speed}, {"vorticity", FluidView::vorticity}});

@@ -36,6 +36,9 @@ struct FluidOptions {
     FluidView view = FluidView::speed;  ///< What picture() shows. Obstacles are NaN.
 };
 
+/// The Reynolds number and view that show a flow well: vortices in a wake, or a cavity's steady turn.
+FluidOptions showcase_options(Flow flow);
+
 /// A flow that has diverged makes step(), result() and picture() throw an InputError that says what to
 /// change. To see that, step() waits for the device every few hundred steps.
 class Fluid : public Simulation {

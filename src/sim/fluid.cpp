@@ -57,6 +57,11 @@ Array first_velocity(const Array& kinds, const FluidOptions& options) {
 
 }  // namespace
 
+FluidOptions showcase_options(Flow flow) {
+    if (flow == Flow::cavity) return {.flow = flow};
+    return {.flow = flow, .reynolds = 150, .view = FluidView::vorticity};
+}
+
 Fluid::Fluid(const Device& device, const Shape& shape, const FluidOptions& options)
     : shape_(shape),
       flow_(options.flow),
