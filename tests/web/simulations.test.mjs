@@ -209,3 +209,12 @@ inPage('mistakes in a simulation are refused by name', async (wg, { rejects }) =
   life.destroy();
   await rejects(life.step(), wg.InputError, 'destroyed');
 });
+
+inPage("an object with a 'length', as a fluid's options may be, is not a list", async (wg, { close }) => {
+  using device = await wg.Device.open();
+  using u = await device.zeros([1]);
+  using kernel = await device.kernel(`struct Rod { length: f32 }
+    @kernel fn f(u: out<f32>, length: f32, rod: Rod, v: vec2f) { u = length + rod.length + v.y; }`);
+  await kernel.run({ u, length: 1, rod: { length: 2 }, v: Float32Array.of(0, 4) });
+  close(await u.read(), [7]);
+});

@@ -72,7 +72,9 @@ bool Js::given() const {
 }
 
 bool Js::is_list() const {
-    return given() && is(value_, "object") && value_["length"].isNumber();
+    // An object of options, arguments or fields may have a `length` too.
+    return given() && is(value_, "object") && value_["length"].isNumber() &&
+           (value_.isArray() || val::global("ArrayBuffer").call<bool>("isView", value_));
 }
 
 bool Js::is_resource() const {
