@@ -44,6 +44,12 @@ public:
     [[nodiscard]] virtual uint64_t size() const = 0;
     /// Fills all of `to`, or throws.
     virtual void read(uint64_t offset, std::span<std::byte> to) = 0;
+    /// Fills `to` with runs of equal length, one from each offset. For a source on which each request is
+    /// slow.
+    virtual void read_runs(std::span<const uint64_t> offsets, std::span<std::byte> to) {
+        const size_t run = offsets.empty() ? 0 : to.size() / offsets.size();
+        for (size_t i = 0; i < offsets.size(); ++i) read(offsets[i], to.subspan(i * run, run));
+    }
     /// Where the byte at `offset` is, if the bytes lie in a file as they are.
     [[nodiscard]] virtual std::optional<FilePlace> place(uint64_t /*offset*/) const { return std::nullopt; }
 };

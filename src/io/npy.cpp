@@ -62,9 +62,14 @@ private:
     void read_stored(const Box& box, const Box& whole, std::span<std::byte> stored) {
         const uint32_t size = header_.dtype.size;
         const auto run = static_cast<size_t>(run_length(box, whole) * size);
-        for (size_t done = 0; done < stored.size(); done += run) {
-            const uint64_t cell = position_in(whole, index_in(box, done / size));
-            bytes_->read(header_.data_offset + (cell * size), stored.subspan(done, run));
+        constexpr size_t max_runs = 4096;
+        std::vector<uint64_t> offsets;
+        for (size_t done = 0; done < stored.size();) {
+            const size_t first = done;
+            for (offsets.clear(); done < stored.size() && offsets.size() < max_runs; done += run)
+                offsets.push_back(header_.data_offset +
+                                  (position_in(whole, index_in(box, done / size)) * size));
+            bytes_->read_runs(offsets, stored.subspan(first, done - first));
         }
     }
 

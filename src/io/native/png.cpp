@@ -256,20 +256,8 @@ Stored open_png(const fs::path& path) {
 }
 
 std::unique_ptr<Sink> write_png(const fs::path& path, const FileInfo& array) {
-    const auto [shape, type] = flattened(array);
-    if (type != Scalar::u8 && type != Scalar::unorm8 && type != Scalar::u16 && type != Scalar::boolean) {
-        throw BadOutput(path, fmt::format("PNG cannot hold {}; convert to u8, u16 or bool (or unorm8, for "
-                                          "values from 0 to 1), or write .tif or .npy",
-                                          to_string(type)));
-    }
+    const auto [shape, type] = png_form(path, array, ".tif or .npy");
     const uint64_t channels = shape.size() == 3 ? shape[2] : 1;
-    if (shape.size() < 2 || shape.size() > 3 || channels > 4 || cell_count(shape) == 0 ||
-        std::max(shape[0], shape[1]) > PNG_UINT_31_MAX) {
-        throw BadOutput(path,
-                        fmt::format("PNG cannot hold the shape {}, only HxW or HxWxC with 1 to 4 channels "
-                                    "and 1 to {} pixels a side; write .tif or .npy",
-                                    format_shape(shape), PNG_UINT_31_MAX));
-    }
     return std::make_unique<PngSink>(path,
                                      Picture{static_cast<uint32_t>(shape[0]), static_cast<uint32_t>(shape[1]),
                                              static_cast<uint32_t>(channels), type.scalar()});

@@ -1,0 +1,88 @@
+#include "io/copy.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "io/file_cells.hpp"
+#include "layout/convert.hpp"
+#include "widegrid/error.hpp"
+
+namespace widegrid::io {
+namespace {
+
+std::span<std::byte> room_for(std::vector<std::byte>& buffer, const Box& box, const Type& type) {
+    buffer.resize(static_cast<size_t>(cell_count(box.shape) * type.size()));
+    return buffer;
+}
+
+class Tally {
+public:
+    Tally(const Array& array, const Progress& progress) : total_(array.size()), progress_(progress) {}
+
+    void add(const Box& box) {
+        done_ += cell_count(box.shape);
+        if (progress_) progress_(static_cast<double>(done_) / static_cast<double>(total_));
+    }
+
+private:
+    uint64_t done_ = 0;
+    uint64_t total_;
+    const Progress& progress_;
+};
+
+}  // namespace
+
+void copy_in(Source& source, const std::string& name, Array& array, const Progress& progress) {
+    const FileInfo file = source.info();
+    const Conversion convert(file.type, file.shape, array.type(), name);
+    if (convert.shape() != array.shape()) {
+        throw InputError(fmt::format("{} has the shape {}, but the array has {}", name,
+                                     format_shape(convert.shape()), format_shape(array.shape())));
+    }
+    if (array.size() == 0) return;
+    if (const auto cells = source.packed_cells();
+        cells && convert.keeps_bytes() && read_in_place(array, *cells, name)) {
+        if (progress) progress(1);
+        return;
+    }
+    reserve_zeros(array);
+    const size_t rank = array.shape().size();
+    const size_t whole_axes = file.shape.size() - std::min(rank, file.shape.size());
+    const uint64_t growth = (array.size() * array.type().size()) / cell_count(file.shape);
+    const uint64_t max_cells = slab_bytes / std::max<uint64_t>(file.type.size(), growth);
+
+    std::vector<std::byte> read;
+    std::vector<std::byte> converted;
+    Tally tally(array, progress);
+    bool rounded = false;
+    source.for_each_box(max_cells, whole_axes, [&](const Box& slab) {
+        source.read(slab, room_for(read, slab, file.type));
+        const Box box = convert.result_box(slab);
+        if (!convert.keeps_bytes()) rounded |= convert(box, read, room_for(converted, box, array.type()));
+        array.write_bytes(box, convert.keeps_bytes() ? read : converted);
+        tally.add(box);
+    });
+    if (rounded) array.device().note(convert.rounding_note());
+}
+
+void copy_out(const Array& array, Sink& sink, const Progress& progress) {
+    std::vector<std::byte> cells;
+    Tally tally(array, progress);
+    for_each_slab(array.shape(), slab_bytes / array.type().size(), [&](const Box& box) {
+        array.read_bytes(box, room_for(cells, box, array.type()));
+        sink.append(cells);
+        tally.add(box);
+    });
+}
+
+Array load_source(const Device& device, Source& source, const std::string& name, const Type& type,
+                  Storage storage, const Progress& progress) {
+    const FileInfo file = source.info();
+    Array array = lazy_zeros(device, Conversion(file.type, file.shape, type, name).shape(), type, storage);
+    copy_in(source, name, array, progress);
+    return array;
+}
+
+}  // namespace widegrid::io
