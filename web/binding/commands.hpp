@@ -23,6 +23,7 @@ Commands kernel_commands();
 Commands interop_commands();
 Commands file_commands();
 Commands algorithm_commands();
+Commands rearrange_commands();
 Commands filter_commands();
 Commands simulation_commands();
 Commands view_commands();

@@ -12,7 +12,8 @@ namespace {
 const Command& find_command(const std::string& name) {
     for (const Commands commands :
          {kernel_commands(), array_commands(), device_commands(), interop_commands(), file_commands(),
-          algorithm_commands(), filter_commands(), simulation_commands(), view_commands()}) {
+          algorithm_commands(), rearrange_commands(), filter_commands(), simulation_commands(),
+          view_commands()}) {
         const auto found = std::ranges::find(commands, name, &Command::name);
         if (found != commands.end()) return *found;
     }
