@@ -46,7 +46,7 @@ inPage('every form of PNG loads', async (wg, check) => {
       const [width, height] = [1 + random(19), 1 + random(11)];
       const draw = (length, bound) => Array.from({ length }, () => random(bound));
       const values = draw(width * height * [1, 0, 3, 1, 2, 0, 4][colour], 2 ** depth);
-      const [PLTE, tRNS] = [draw(3 << depth % 16, 256), random(2) ? draw(1, 256) : undefined];
+      const [PLTE, tRNS] = [draw(3 << (depth % 16), 256), random(2) ? draw(1, 256) : undefined];
       // A profile does not affect the values, so even one that is broken is skipped.
       const chunks = { iCCP: [0, 9], ...(colour === 3 && { PLTE }), ...(colour === 3 && tRNS && { tRNS }) };
       const expected = values.flatMap((value) => {

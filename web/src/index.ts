@@ -1,4 +1,4 @@
-/// <reference types="@webgpu/types" preserve="true" />
+/// <reference lib="esnext.disposable" preserve="true" />
 export { DeviceArray } from './array.js';
 export type { Box, Page, Plan, Storage } from './array.js';
 export type { CellType, Data, Scalar, Shape, TypedArray, TypedArrays, Value } from './cells.js';
