@@ -20,6 +20,11 @@ bool holds_partials(const Strided& box) {
     return box.block.form->type.kind() != Type::Kind::scalar;
 }
 
+// SwiftShader, the browsers' CPU device, takes a minute to compile an unrolled fold of narrow cells.
+bool compiles_slowly(const AdapterInfo& adapter) {
+    return adapter.name.find("swiftshader") != std::string::npos;
+}
+
 int64_t floor_power(int64_t value) {
     return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(value, 1))));
 }
@@ -91,6 +96,7 @@ void run(const Operation& operation, const Monoid& monoid, const Fold& fold) {
     shader_for(operation, monoid, wgsl::reduce_fold, box, fold.result != nullptr)
         .constant("PACKS", cut.packs ? 1 : 0)
         .constant("TEAM", cut.team ? 1 : 0)
+        .constant("COMPACT", compiles_slowly(operation.device().adapter()) ? 1 : 0)
         .constant("BATCH", cut.packs || holds_partials(box) ? 4 : 16)
         .workgroup_bytes(cut.team ? lanes * acc_bytes : 0)
         .run(operation.context(), ceil_div(volume(invocations), lanes), words, windows,

@@ -1,7 +1,7 @@
 // One round of a reduction: combines each line of a box into a few Accs, or into its result.
 //
 // A line is cut into tiles. `lanes` invocations take turns at a tile's items, which are cells or, with PACKS,
-// the 16-byte packs of a row. With TEAM, they then combine what they have.
+// the 16-byte packs of a row. With TEAM, they then combine what they have. COMPACT unrolls the least.
 
 struct Job {
     first_group: u32,
@@ -52,8 +52,14 @@ fn index_in(line: Line, offset: u32) -> vec2<u32> {
             #end
         #else
             var acc = IDENTITY;
-            #unroll k In_PER_PACK
-                acc = combine(acc, lift(In_bits(pack, k), index_in(line, at * In_PER_PACK + k - line.start)));
+            #if COMPACT
+                for (var k = 0u; k < In_PER_PACK; k++) {
+                    acc = combine(acc, lift(In_bits(pack, k), index_in(line, at * In_PER_PACK + k - line.start)));
+                }
+            #else
+                #unroll k In_PER_PACK
+                    acc = combine(acc, lift(In_bits(pack, k), index_in(line, at * In_PER_PACK + k - line.start)));
+                #end
             #end
             return acc;
         #end
@@ -79,15 +85,17 @@ fn fold(line: Line, share: u32) -> Acc {
     let first = share / job.lanes * job.lanes * job.turns;
     let end = min(first + job.lanes * job.turns, items);
     var item = first + share % job.lanes;
-    for (; item + (BATCH - 1u) * job.lanes < end; item += BATCH * job.lanes) {
-        var batch: array<Acc, BATCH>;
-        #unroll k BATCH
-            batch[k] = load_item(line, item + k * job.lanes);
-        #end
-        #unroll k BATCH
-            acc = combine(acc, batch[k]);
-        #end
-    }
+    #if !COMPACT
+        for (; item + (BATCH - 1u) * job.lanes < end; item += BATCH * job.lanes) {
+            var batch: array<Acc, BATCH>;
+            #unroll k BATCH
+                batch[k] = load_item(line, item + k * job.lanes);
+            #end
+            #unroll k BATCH
+                acc = combine(acc, batch[k]);
+            #end
+        }
+    #end
     for (; item < end; item += job.lanes) {
         acc = combine(acc, load_item(line, item));
     }
