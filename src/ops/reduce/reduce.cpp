@@ -112,6 +112,16 @@ Array reduce_with(const Array& array, const Monoid& monoid, const ReduceOptions&
                                                              : reduce_whole(operation, array, monoid));
 }
 
+// A reduction's shader has no source map and a kernel's has, so declarations are compiled as one for the
+// line.
+void locate_mistake(const Array& array, const Operator& combine) {
+    if (combine.source.find("combine") == std::string::npos) return;
+    const std::string source =
+        fmt::format("{}\n@kernel fn wg_operator(wg_a: inout<{}>) {{ wg_a = combine(wg_a, wg_a); }}",
+                    combine.source, to_string(seen_as(array.type().scalar())));
+    static_cast<void>(Kernel(array.device(), source, combine.name).check({}));
+}
+
 }  // namespace
 }  // namespace ops
 
@@ -131,6 +141,7 @@ Array reduce(const Array& array, const Operator& combine, const ReduceOptions& o
     try {
         return ops::reduce_with(array, monoid, options, name);
     } catch (const gpu::ShaderError& error) {
+        ops::locate_mistake(array, combine);
         throw KernelError({{.file = combine.name, .message = error.message().cause}});
     }
 }
