@@ -86,6 +86,7 @@ RunReport Scheduler::run(const Call& call, const Excerpt& excerpt, const RunOpti
         if (options.progress) {
             advance = [&](double part) {
                 share += part;
+                if (share > 1 - 1e-9) share = 1;  // The parts are rounded, and callers wait for exactly 1.
                 options.progress(std::min(
                     (static_cast<double>(done) + (share * steps)) / static_cast<double>(options.steps), 1.0));
             };
