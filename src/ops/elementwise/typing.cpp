@@ -132,7 +132,7 @@ CallTypes types_of(const Function& function, const std::vector<Operand>& operand
         throw InputError(
             fmt::format("{} of these operands computes in {}, for which this device has no arithmetic; "
                         "convert them first, "
-                        "with astype(np.{}) in Python or cast() in C++",
+                        "with astype(np.{}) in Python or cast() in C++ and JavaScript",
                         function.name, to_string(type), real ? "float32" : "int32"));
     }
     return types;
