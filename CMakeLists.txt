@@ -48,9 +48,7 @@ add_library(widegrid INTERFACE)
 add_library(widegrid::widegrid ALIAS widegrid)
 target_link_libraries(widegrid INTERFACE widegrid_io widegrid_sim widegrid_view)
 
-if(NOT EMSCRIPTEN)
-  include(Window)
-endif()
+include(Window)
 
 if(WIDEGRID_BUILD_WEB)
   add_subdirectory(web)

@@ -5,7 +5,7 @@ find_path(Fmt_INCLUDE_DIR fmt/format-inl.h NO_CMAKE_FIND_ROOT_PATH)
 find_path(Json_INCLUDE_DIR nlohmann/json.hpp NO_CMAKE_FIND_ROOT_PATH)
 if(NOT Fmt_INCLUDE_DIR OR NOT Json_INCLUDE_DIR)
   message(FATAL_ERROR "widegrid cannot find the headers of fmt and nlohmann_json. Add the folder that has them "
-    "to CMAKE_PREFIX_PATH. See docs/browser.md.")
+    "to CMAKE_PREFIX_PATH. See docs/install.md.")
 endif()
 
 add_library(widegrid_emscripten STATIC "${CMAKE_CURRENT_LIST_DIR}/fmt.cpp")

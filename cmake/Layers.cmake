@@ -11,6 +11,10 @@ function(widegrid_embed target)
   foreach(path IN LISTS ARGN)
     get_filename_component(name "${path}" NAME_WE)
     file(READ "${path}" text)
+    if(EMSCRIPTEN)
+      # Comments would be a twentieth of the download. Their lines stay.
+      string(REGEX REPLACE "//[^\n]*" "//" text "${text}")
+    endif()
     file(CONFIGURE OUTPUT "${folder}/${name}.wgsl.hpp" @ONLY CONTENT [[
 #pragma once
 #include <string_view>

@@ -2,6 +2,10 @@
 widegrid_layer(window USES widegrid_view)
 add_library(widegrid::window ALIAS widegrid_window)
 
+if(EMSCRIPTEN)
+  return()
+endif()
+
 if(WIDEGRID_USE_GLFW AND UNIX AND NOT APPLE)
   find_package(glfw3 3.4 QUIET)
 endif()
@@ -14,4 +18,4 @@ else()
   set(widegrid_has_glfw FALSE)
   set(unused glfw)
 endif()
-set_source_files_properties("${PROJECT_SOURCE_DIR}/src/window/screen_${unused}.cpp" PROPERTIES HEADER_FILE_ONLY ON)
+set_source_files_properties("${PROJECT_SOURCE_DIR}/src/window/native/screen_${unused}.cpp" PROPERTIES HEADER_FILE_ONLY ON)

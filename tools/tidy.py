@@ -1,6 +1,8 @@
 """Runs clang-tidy on every source file of a build, except those that passed as they are now.
 
 usage: tidy.py BUILD [FILE...]
+
+A browser's build is checked only for the files that no native build has.
 """
 
 import functools
@@ -40,13 +42,31 @@ def fingerprint(entry: dict[str, str]) -> str:
     return digest.hexdigest()
 
 
+def compiler_of(entry: dict[str, str]) -> Path:
+    return Path(shlex.split(entry["command"])[0])
+
+
+def implied_flags(compiler: Path) -> list[str]:
+    """What the compiler assumes unasked, and clang-tidy does not."""
+    if compiler.name != "em++":
+        return [f"-isystem{sys.prefix}/include"]
+    sysroot = compiler.parent / "cache/sysroot"
+    return ["--target=wasm32-unknown-emscripten", f"--sysroot={sysroot}", f"-isystem{sysroot}/include/compat"]
+
+
+def is_ours(entry: dict[str, str]) -> bool:
+    parts = Path(entry["file"]).parts
+    if compiler_of(entry).name == "em++":
+        return "browser" in parts[-3:] or parts[-3:-1] == ("web", "binding")
+    return "site-packages" not in parts  # nanobind's own sources are built too.
+
+
 def passes(build: Path, entry: dict[str, str]) -> bool:
     stamp = PASSED / fingerprint(entry)
     if stamp.exists():
         return True
-    # The environment's compiler searches the environment's headers unasked; clang-tidy does not.
-    headers = f"--extra-arg=-isystem{sys.prefix}/include"
-    command = ["clang-tidy", "--quiet", headers, "-p", str(build), entry["file"]]
+    flags = [f"--extra-arg={flag}" for flag in implied_flags(compiler_of(entry))]
+    command = ["clang-tidy", "--quiet", *flags, "-p", str(build), entry["file"]]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, end="", flush=True)
@@ -60,8 +80,7 @@ def main() -> int:
     wanted = {Path(name).resolve() for name in sys.argv[2:]}
     entries = json.loads((build / "compile_commands.json").read_text())
     entries = [entry for entry in entries if not wanted or Path(entry["file"]) in wanted]
-    # nanobind's own sources are built too.
-    entries = [entry for entry in entries if "site-packages" not in Path(entry["file"]).parts]
+    entries = [entry for entry in entries if is_ours(entry)]
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         clean = sum(pool.map(lambda entry: passes(build, entry), entries))

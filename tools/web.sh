@@ -41,6 +41,7 @@ install_chromium() {
 
 run_web_tests() {
     build_web
+    compile_wasm asyncify consumer_heat
     install_chromium
     WIDEGRID_BUILD=$build node --test --test-concurrency="$(cores)" "${@:-tests/web/*.test.mjs}"
 }

@@ -12,3 +12,7 @@ if(WIDEGRID_JSPI)
 else()
   set_target_properties(widegrid_engine PROPERTIES OUTPUT_NAME engine-asyncify)
 endif()
+
+# A native test's program, built as a user would build it. tests/web runs it.
+add_executable(consumer_heat EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/tests/install/consumer/heat.cpp")
+target_link_libraries(consumer_heat PRIVATE widegrid::widegrid widegrid::window)

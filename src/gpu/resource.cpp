@@ -23,11 +23,23 @@ WGPUBufferUsage usage_of(Resource::Use use) {
 
 // A submission that uses a destroyed resource, or one of another device, would end the device. This finds
 // such a resource while nothing is at stake.
-void try_binding(Device& device, const WGPUBindGroupLayoutEntry& kind, const WGPUBindGroupEntry& entry) {
+void try_using(const std::function<void()>& use) {
     try {
-        device.try_binding(kind, entry);
+        use();
     } catch (const ValidationError& error) {
         throw InputError(fmt::format("the device cannot use it: {}", error.what()));
+    }
+}
+
+// Browsers bind a destroyed resource, but do not write to it, not even nothing.
+constexpr std::byte nothing{};
+
+void unmap_if_mapped(Device& device, WGPUBuffer buffer) {
+    // Submitting a mapped buffer aborts, and wgpu-native cannot say whether one is.
+    try {
+        device.checked([&] { wgpuBufferUnmap(buffer); });
+    } catch (const ValidationError&) {
+        return;  // It was not.
     }
 }
 
@@ -59,15 +71,13 @@ Resource::Resource(Device& device, WGPUBuffer buffer) : borrowed_(true) {
     buffer_.reset(buffer);
     dimensions_.bytes = wgpuBufferGetSize(buffer);
     if (size() < 4) return;
-    try_binding(device,
-                {.visibility = WGPUShaderStage_Compute, .buffer = {.type = WGPUBufferBindingType_Storage}},
-                {.buffer = buffer, .size = 4});
-    // Submitting a mapped buffer aborts, and wgpu-native cannot say whether one is.
-    try {
-        device.checked([&] { wgpuBufferUnmap(buffer); });
-    } catch (const ValidationError&) {
-        return;  // It was not.
-    }
+    try_using([&] {
+        device.try_binding(
+            {.visibility = WGPUShaderStage_Compute, .buffer = {.type = WGPUBufferBindingType_Storage}},
+            {.buffer = buffer, .size = 4});
+        unmap_if_mapped(device, buffer);
+        device.checked([&] { wgpuQueueWriteBuffer(device.queue(), buffer, 0, &nothing, 0); });
+    });
 }
 
 Resource::Resource(Device& device, WGPUTexture texture) : borrowed_(true) {
@@ -86,12 +96,14 @@ Resource::Resource(Device& device, WGPUTexture texture) : borrowed_(true) {
     texture_.reset(texture);
     dimensions_ = Dimensions::texture(*format, {wgpuTextureGetDepthOrArrayLayers(texture),
                                                 wgpuTextureGetHeight(texture), wgpuTextureGetWidth(texture)});
-    try {
+    try_using([&] {
         device.checked([&] { make_view(); });
-    } catch (const ValidationError& error) {
-        throw InputError(fmt::format("the device cannot use it: {}", error.what()));
-    }
-    try_binding(device, texture_entry(*format, Access::read), {.textureView = view()});
+        device.try_binding(texture_entry(*format, Access::read), {.textureView = view()});
+        const WGPUTexelCopyTextureInfo target{.texture = texture, .aspect = WGPUTextureAspect_All};
+        const WGPUTexelCopyBufferLayout rows{.bytesPerRow = 256, .rowsPerImage = 1};
+        const WGPUExtent3D none{};
+        device.checked([&] { wgpuQueueWriteTexture(device.queue(), &target, &nothing, 0, &rows, &none); });
+    });
 }
 
 Resource::~Resource() {

@@ -16,6 +16,11 @@ class ZeroStore final : public runtime::Store {
 public:
     ZeroStore() { frozen = true; }
 
+    static const std::shared_ptr<runtime::Store>& shared() {
+        static const std::shared_ptr<runtime::Store> one = std::make_shared<ZeroStore>();
+        return one;
+    }
+
     void read(uint64_t /*offset*/, std::span<std::byte> to) override { std::ranges::fill(to, std::byte{}); }
     void write(uint64_t /*offset*/, std::span<const std::byte> /*from*/) override {
         throw InternalError("a frozen store was written");
@@ -25,7 +30,7 @@ public:
 }  // namespace
 
 Array lazy_zeros(const Device& device, const Shape& shape, const Type& type, Storage storage) {
-    return runtime::make_zeros(device, shape, type, storage, [] { return std::make_shared<ZeroStore>(); });
+    return runtime::make_zeros(device, shape, type, storage, ZeroStore::shared);
 }
 
 namespace io {
@@ -45,7 +50,7 @@ void reserve_zeros(Array& array) {
     runtime::Context& context = array.device().context();
     const std::scoped_lock lock(context.mutex);
     ArrayState& state = array.state();
-    if (dynamic_cast<const ZeroStore*>(state.store.get()) != nullptr)
+    if (state.store == ZeroStore::shared())
         state.store = context.host.allocate(state.host_bytes(), Pages::Contents::zeros);
 }
 

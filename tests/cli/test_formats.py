@@ -254,6 +254,15 @@ def test_png_is_written(widegrid, code, channels):
     assert_reads(widegrid, "a.PNG", cells * np.uint8(255) if code == "b1" and channels else cells)
 
 
+def test_png_pixels_that_do_not_match_their_checksum(widegrid):
+    file = Path(write(widegrid, noise((4, 4)), "a.png")).read_bytes()
+    stream = zlib.compress(bytes(4 * 5))
+    # In a chunk of its own, the checksum is read only after the last row.
+    chunks = png_chunk(b"IDAT", stream[:-4]) + png_chunk(b"IDAT", stream[-4:-1]) + png_chunk(b"IDAT", b"?")
+    Path("a.png").write_bytes(file[:33] + chunks + png_chunk(b"IEND", b""))
+    assert "it is damaged" in widegrid.refusal("convert", "a.png", "a.npy")
+
+
 def test_png_header_that_lies(widegrid):
     file = Path(write(widegrid, noise((9, 11)), "a.png")).read_bytes()
     Path("a.png").write_bytes(with_png_header(file, struct.pack(">II", 2**30, 2**30) + file[24:29]))

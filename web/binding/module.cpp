@@ -20,15 +20,6 @@ const Command& find_command(const std::string& name) {
     throw InternalError("there is no command " + name);
 }
 
-const char* name_of(const std::exception& error) {
-    return dynamic_cast<const InputError*>(&error) != nullptr    ? "InputError"
-           : dynamic_cast<const IoError*>(&error) != nullptr     ? "IoError"
-           : dynamic_cast<const OutOfMemory*>(&error) != nullptr ? "OutOfMemoryError"
-           : dynamic_cast<const DeviceLost*>(&error) != nullptr  ? "DeviceLostError"
-           : dynamic_cast<const DeviceError*>(&error) != nullptr ? "DeviceError"
-                                                                 : "InternalError";
-}
-
 // Gives {result} or {error}: no exception crosses into JavaScript.
 val call(const std::string& name, const val& arguments) {
     const auto failure = [](const char* kind, const char* message, const val& diagnostics = {}) {
@@ -39,10 +30,20 @@ val call(const std::string& name, const val& arguments) {
         return object({{"result", find_command(name).run(Js(arguments, name))}});
     } catch (const KernelError& error) {
         return failure("KernelError", error.what(), to_js(error.diagnostics()));
+    } catch (const InputError& error) {
+        return failure("InputError", error.what());
+    } catch (const IoError& error) {
+        return failure("IoError", error.what());
+    } catch (const OutOfMemory& error) {
+        return failure("OutOfMemoryError", error.what());
+    } catch (const DeviceLost& error) {
+        return failure("DeviceLostError", error.what());
+    } catch (const DeviceError& error) {
+        return failure("DeviceError", error.what());
     } catch (const std::bad_alloc&) {
         return failure("OutOfMemoryError", "out of memory: the WebAssembly heap cannot grow");
     } catch (const std::exception& error) {
-        return failure(name_of(error), error.what());
+        return failure("InternalError", error.what());
     }
 }
 

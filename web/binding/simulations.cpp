@@ -184,18 +184,16 @@ val step(const Js& call) {
 }
 
 val result(const Js& call) {
-    const Simulation& simulation = simulation_of(call);
-    const bool its_own = dynamic_cast<const Heat*>(&simulation) != nullptr ||
-                         dynamic_cast<const Particles*>(&simulation) != nullptr;
-    return hand_over(its_own ? simulation.result().clone() : simulation.result());
+    return hand_over(simulation_of(call).result().clone());  // It may be the simulation's own array.
 }
 
+// Only the classes that have these two send them.
 val population(const Js& call) {
-    return Out(dynamic_cast<const Life&>(simulation_of(call)).population()).raw();
+    return Out(static_cast<const Life&>(simulation_of(call)).population()).raw();
 }
 
 val density(const Js& call) {
-    return hand_over(dynamic_cast<const Particles&>(simulation_of(call)).density().clone());
+    return hand_over(static_cast<const Particles&>(simulation_of(call)).density().clone());
 }
 
 constexpr auto commands = std::to_array<Command>({

@@ -35,7 +35,7 @@ public:
     Codec(Mode mode, fs::path path, Transfer transfer)
         : mode_(mode), path_(std::move(path)), transfer_(std::move(transfer)) {
         const auto create = mode == Mode::read ? png_create_read_struct : png_create_write_struct;
-        png_ = create(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, png_const_charp) {});
+        png_ = create(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
         info_ = png_create_info_struct(png_);
         if (info_ == nullptr) {
             destroy();
@@ -70,6 +70,12 @@ private:
         auto& kept = static_cast<Codec*>(png_get_error_ptr(png))->message_;
         std::snprintf(kept.data(), kept.size(), "%s", message);
         png_longjmp(png, 1);
+    }
+
+    // libpng only warns when the pixels, once all are read, do not match their checksum.
+    static void on_warning(png_structp png, png_const_charp message) {
+        const std::string_view text = message;
+        if (text.starts_with("IDAT") && text.find("check") != std::string_view::npos) on_error(png, message);
     }
 
     static void on_transfer(png_structp png, png_bytep data, size_t size) {

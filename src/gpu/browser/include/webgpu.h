@@ -65,6 +65,8 @@ Raw from_js(const emscripten::val& object) {
     emscripten::val entry = emscripten::val::object();
     if constexpr (std::is_same_v<Raw, WGPUDevice>)
         entry.set("queueId", reinterpret_cast<uintptr_t>(from_js<WGPUQueue>(object["queue"])));
+    // Without this, the binding takes a buffer to be unmapped.
+    if constexpr (std::is_same_v<Raw, WGPUBuffer>) entry.set("onUnmap", emscripten::val::array());
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return reinterpret_cast<Raw>(table_of<Raw>().template call<uintptr_t>("create", object, entry));
 }

@@ -10,8 +10,8 @@
 #include "runtime/context.hpp"
 #include "view/subject.hpp"
 #include "widegrid/webgpu.hpp"
-#include "window/player.hpp"
-#include "window/screen.hpp"
+#include "window/native/player.hpp"
+#include "window/native/screen.hpp"
 
 namespace widegrid {
 namespace window {

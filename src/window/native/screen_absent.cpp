@@ -1,5 +1,5 @@
 // Built in the place of screen_glfw.cpp.
-#include "window/screen.hpp"
+#include "window/native/screen.hpp"
 
 namespace widegrid::window {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "widegrid/window.hpp"
-#include "window/screen.hpp"
+#include "window/native/screen.hpp"
 
 namespace widegrid::window {
 

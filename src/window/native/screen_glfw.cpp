@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "window/screen.hpp"
+#include "window/native/screen.hpp"
 
 // glfw3native.h would need the headers of X11 and Wayland. Weak, since GLFW may be built for only one.
 // NOLINTBEGIN(readability-identifier-naming)

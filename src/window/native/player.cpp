@@ -1,4 +1,4 @@
-#include "window/player.hpp"
+#include "window/native/player.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,44 @@
+// Measures the JavaScript package in Chromium: its download, its kernels beside hand-written ones, a small call.
+//
+// usage: node run.mjs [--gpu] [SIDE...]      --gpu: on the machine's own adapter, not on SwiftShader
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { gzipSync } from 'node:zlib';
+import { folders, launch, serve, withoutJspi } from '../../tests/web/chromium.mjs';
+
+const { values, positionals } = parseArgs({ options: { gpu: { type: 'boolean' } }, allowPositionals: true });
+const sides = positionals.length > 0 ? positionals.map(Number) : [1500, 4096];
+const browser = await launch(
+  values.gpu ? ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-angle=vulkan'] : undefined,
+);
+const server = await serve({ '/bench/': import.meta.dirname, ...folders });
+
+for (const jspi of [true, false]) {
+  const page = await browser.newPage();
+  const files = new Set();
+  page.on('request', (request) => files.add(/\/widegrid\/(.+)/.exec(request.url())?.[1]));
+  if (!jspi) await page.addInitScript(withoutJspi);
+  await page.goto(server.url);
+  const result = await page.evaluate(async (sides) => (await import('/bench/page.mjs')).measure(sides), sides);
+  await page.close();
+  files.delete(undefined);
+  const gzipped = (name) => gzipSync(readFileSync(join(folders['/widegrid/'], name)), { level: 9 }).length;
+  const download = [...files].reduce((bytes, name) => bytes + gzipped(name), 0);
+
+  console.log(`Chromium ${browser.version()} on ${result.adapter}, ${jspi ? 'with' : 'without'} JSPI`);
+  console.log(`  download, gzipped: ${(download / 1000).toFixed(0)} KB (${[...files].join(', ')})`);
+  console.log(
+    `  a small call: ${result.ownCall.toFixed(3)} ms; on the page's device, ${result.sharedCall.toFixed(3)} ms`,
+  );
+  for (const { name, side, widegrid, byHand, difference, schedule } of result.races) {
+    const times = `${widegrid.toFixed(3)} ms, by hand ${byHand.toFixed(3)} ms`;
+    console.log(`  ${name} ${side}x${side}: ${times}: ${((100 * byHand) / widegrid).toFixed(0)}% (${schedule})`);
+    if (!(difference <= 1e-5)) {
+      console.log(`    the results differ by ${difference}`);
+      process.exitCode = 1;
+    }
+  }
+}
+await browser.close();
+server.close();
