@@ -32,6 +32,7 @@ build_web() {
     compile_wasm asyncify widegrid_engine
     install_node_modules
     node web/build.mjs "$build"
+    node web/playground/build.mjs "$build"
 }
 
 install_chromium() {
