@@ -14,7 +14,7 @@ target_include_directories(widegrid_emscripten PUBLIC "${PROJECT_SOURCE_DIR}/src
 target_include_directories(widegrid_emscripten SYSTEM PUBLIC "${Fmt_INCLUDE_DIR}" "${Json_INCLUDE_DIR}")
 target_compile_definitions(widegrid_emscripten PUBLIC FMT_USE_LOCALE=0 FMT_OPTIMIZE_SIZE=1)
 target_link_options(widegrid_emscripten INTERFACE
-  -lembind -sUSE_WEBGPU -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=4MB "-sEXPORTED_RUNTIME_METHODS=WebGPU")
+  -lembind -sUSE_WEBGPU -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=4MB -Wno-version-check "-sEXPORTED_RUNTIME_METHODS=WebGPU")
 if(WIDEGRID_JSPI)
   target_compile_options(widegrid_emscripten PUBLIC -fwasm-exceptions)
   target_link_options(widegrid_emscripten INTERFACE -fwasm-exceptions -sJSPI -Wno-experimental)

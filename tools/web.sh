@@ -15,14 +15,18 @@ enter_emscripten() {
 
 # Builds the targets $2... for the way of waiting $1, which is jspi or asyncify.
 compile_wasm() {
-    local folder=$build/wasm-$1 jspi=OFF
-    [[ $1 == jspi ]] && jspi=ON
+    local folder=$build/wasm-$1 jspi=OFF flags='-Oz -DNDEBUG'
+    # The engine that most browsers get is made as small as can be. The other is built as users' programs are.
+    if [[ $1 == jspi ]]; then
+        jspi=ON
+        flags+=' -flto -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 -fassume-nothrow-exception-dtor -fno-threadsafe-statics'
+    fi
     shift
     enter_emscripten
     [[ -f $folder/build.ninja ]] ||
         CMAKE_PREFIX_PATH=$emscripten "$emscripten/bin/emcmake" cmake -S "$root" -B "$folder" -G Ninja \
             --log-level=WARNING -DWIDEGRID_BUILD_WEB=ON -DWIDEGRID_JSPI=$jspi \
-            -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_CXX_FLAGS_MINSIZEREL='-Oz -DNDEBUG' >&2
+            -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_CXX_FLAGS_MINSIZEREL="$flags" >&2
     ninja -C "$folder" -j "$(cores)" "$@" >&2
 }
 

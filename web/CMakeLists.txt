@@ -11,6 +11,8 @@ if(WIDEGRID_JSPI)
   set_target_properties(widegrid_engine PROPERTIES OUTPUT_NAME engine-jspi)
 else()
   set_target_properties(widegrid_engine PROPERTIES OUTPUT_NAME engine-asyncify)
+  # These never wait, so they need not be made resumable.
+  target_link_options(widegrid_engine PRIVATE "-sASYNCIFY_REMOVE=widegrid::lang::*,widegrid::codegen::*,fmt::*")
 endif()
 
 # A native test's program, built as a user would build it. tests/web runs it.

@@ -101,7 +101,10 @@ async function compare(device, work, side, calls) {
 async function smallCall(device) {
   using u = await device.zeros([32, 32]);
   using kernel = await device.kernel('@kernel fn f(u: inout<f32>, k: f32) { u += k * u[0, 1]; }');
-  return (await race(device, [() => kernel.run({ u, k: 0.5 })], 2000, 4))[0];
+  const usage = GPUBufferUsage.STORAGE;
+  const buffers = [0, 1].map(() => device.gpu.createBuffer({ size: 4096, usage }));
+  const byHand = writtenByHand(device.gpu, works.stencil.byHand[1], 32, buffers);
+  return race(device, [() => kernel.run({ u, k: 0.5 }), byHand], 2000, 4);
 }
 
 export async function measure(sides) {

@@ -28,9 +28,8 @@ for (const jspi of [true, false]) {
 
   console.log(`Chromium ${browser.version()} on ${result.adapter}, ${jspi ? 'with' : 'without'} JSPI`);
   console.log(`  download, gzipped: ${(download / 1000).toFixed(0)} KB (${[...files].join(', ')})`);
-  console.log(
-    `  a small call: ${result.ownCall.toFixed(3)} ms; on the page's device, ${result.sharedCall.toFixed(3)} ms`,
-  );
+  const [own, shared, byHand] = [result.ownCall[0], ...result.sharedCall].map((time) => `${time.toFixed(3)} ms`);
+  console.log(`  a small call: ${own}; on the page's device ${shared}, and by hand ${byHand}`);
   for (const { name, side, widegrid, byHand, difference, schedule } of result.races) {
     const times = `${widegrid.toFixed(3)} ms, by hand ${byHand.toFixed(3)} ms`;
     console.log(`  ${name} ${side}x${side}: ${times}: ${((100 * byHand) / widegrid).toFixed(0)}% (${schedule})`);

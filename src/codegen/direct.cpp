@@ -35,7 +35,8 @@ public:
                              ? 0
                              : x_axis),
           branches_(first_checked_ == 0 || (reach_[x_axis] > 0 && width_ > 1)),
-          maps_sides_(first_checked_ == x_axis && reach_[x_axis] == 1 && mostly_streams(job, pass.phases)) {}
+          maps_sides_(first_checked_ == x_axis && reach_[x_axis] == 1 && branches_ &&
+                      (width_ <= 4 || mostly_streams(job, pass.phases))) {}
 
     void emit() {
         emit_location(job_, pass_, outline_, out_);
@@ -50,6 +51,8 @@ public:
         }
         if (!branches_) {
             block(reach_[x_axis] == 0);
+        } else if (maps_sides_ && !periodic_[x_axis]) {
+            block(true);  // Only periodic images lie outside the array.
         } else {
             out_.open(fmt::format("if ({})", is_clear()));
             block(true);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "codegen/leaf.hpp"
 #include "layout/rounding.hpp"
@@ -28,6 +29,11 @@ std::string scaled(const std::string& name, uint32_t factor) {
     return factor == 1 ? name : fmt::format("{} * {}u", name, factor);
 }
 
+// SwiftShader divides even by a constant power of two.
+std::string divided(const std::string& name, uint32_t power) {
+    return power == 1 ? name : fmt::format("({} >> {}u)", name, std::countr_zero(power));
+}
+
 // The index of a plane's unit in the buffer, or its coordinates in the texture.
 std::string address(const Site& site, const Plane& plane, const Place& place, std::string unit, Writer& out) {
     const bool image = site.form.medium == Medium::image;
@@ -51,7 +57,7 @@ std::string fetch(const Site& site, const std::string& at) {
 std::string group_address(const Site& site, const Plane& plane, const Place& group, int32_t unit,
                           Writer& out) {
     const std::string cell = site.cell_index(group, out);
-    const std::string index = site.width == 1 ? cell : fmt::format("{} / {}u", cell, site.width);
+    const std::string index = divided(cell, site.width);
     return address(site, plane, group,
                    plus(out.let("unit", scaled(index, site.width * plane.size / site.unit)), unit), out);
 }
@@ -138,13 +144,13 @@ std::string Site::load_at(const Place& place, uint32_t leaf, Writer& out) const 
         const bool whole = plane.size % unit == 0;
         const std::string byte =
             whole ? fmt::format("{}u", within) : out.let("byte", plus(scaled(cell, plane.size), within));
-        const std::string index = whole ? plus(scaled(cell, plane.size / unit), within / unit)
-                                        : fmt::format("{} / {}u", byte, unit);
+        const std::string index =
+            whole ? plus(scaled(cell, plane.size / unit), within / unit) : divided(byte, unit);
         std::string value = fetch(*this, address(*this, plane, place, index, out));
         if (whole || form.format != nullptr) value = out.let(name, value);
         if (unit > 4 || form.format != nullptr)
-            value += fmt::format("[{} / {}u % {}u]", byte, size, unit / size);
-        return size_of(scalar) >= size ? value : fmt::format("{} >> ({} % 4u * 8u)", value, byte);
+            value += fmt::format("[{} & {}u]", divided(byte, size), (unit / size) - 1);
+        return size_of(scalar) >= size ? value : fmt::format("{} >> (({} & 3u) * 8u)", value, byte);
     };
     return out.let(name, leaf_from(*this, scalar, component));
 }

@@ -52,10 +52,12 @@ public:
     /// Blocks until a buffer is mapped.
     void wait(const Mapping& mapping);
 
+    /// Throws DeviceLost if the device is known to be lost.
+    void throw_if_failed();
+
 private:
     /// Opens the scopes that the driver pops, and gives what the calls throw.
     std::exception_ptr run_in_scopes(const std::function<void()>& calls);
-    void throw_if_failed();
 
     Adapter adapter_;
     Limits limits_;

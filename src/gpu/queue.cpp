@@ -112,6 +112,7 @@ WGPUBindGroup Queue::bind_group(const Pipeline& pipeline, std::span<const Window
 }
 
 void Queue::make_room(double work, uint64_t uniform_bytes) {
+    device_.throw_if_failed();
     if (work_ + work > max_work_ || uniforms_.size() + uniform_bytes > uniform_buffer_.size()) flush();
 }
 
