@@ -21,6 +21,7 @@ dependencies:
   - libpng=1.6.59
   - zlib=1.3.2
   - glfw=3.5.1
+  - openmpi=5.0.11
   # The Python package
   - nanobind=2.12.0
   - scikit-build-core=1.1.1

@@ -92,6 +92,8 @@ void add_common(CLI::App& app, CommonFlags& flags) {
                "The folder for arrays that fit neither ($TMPDIR, else /var/tmp)");
     add_single(app, "--adapter", flags.adapter, "TEXT",
                "Part of an adapter's name, driver, backend or kind, or its number");
+    app.add_flag("--mpi", flags.mpi, "Split the arrays over the ranks that mpirun has started")
+        ->disable_flag_override();
     app.add_flag("--json", flags.json, "Print the result as JSON");
     app.add_flag("-q,--quiet", flags.quiet, "No progress bar, plan or rate on stderr");
 }
@@ -233,6 +235,16 @@ void refuse_extras(const CLI::App& app, const std::string& usage) {
                                  in_quotes(*extra), hint));
 }
 
+void refuse_undistributed(const CLI::App& command, const std::string& usage) {
+    constexpr std::array<std::string_view, 7> distributed{"run",  "reduce",   "histogram", "heat",
+                                                          "life", "reaction", "fluid"};
+    if (std::ranges::count(distributed, command.get_name()) > 0) return;
+    throw InputError(
+        fmt::format("'{}' is not distributed; --mpi works with run, reduce, histogram and sim heat, life, "
+                    "reaction and fluid",
+                    usage));
+}
+
 }  // namespace
 
 int dispatch(int argc, const char* const* argv) {
@@ -295,6 +307,7 @@ int dispatch(int argc, const char* const* argv) {
             (command->get_parent() == &sim ? "widegrid sim " : "widegrid ") + command->get_name();
         refuse_extras(*command, usage);
         if (mistake) throw InputError(fmt::format("{}; see '{} --help'", *mistake, usage));
+        if (common.mpi) refuse_undistributed(*command, usage);
         return action();
     }
     fmt::print(stderr, "{}", (sim ? sim.help("widegrid") : app.help()));

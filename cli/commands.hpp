@@ -16,6 +16,7 @@ struct CommonFlags {
     std::optional<std::string> host_memory;
     std::string scratch;
     std::string adapter;
+    bool mpi = false;
     bool json = false;
     bool quiet = false;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -6,6 +7,8 @@
 
 #include "command_line.hpp"
 #include "io/file.hpp"
+#include "io/progress_bar.hpp"
+#include "ranks.hpp"
 #include "widegrid/diagnostic.hpp"
 #include "widegrid/io.hpp"
 
@@ -30,7 +33,7 @@ void handle_signals() {
 }
 
 int report(const char* message, int status) {
-    std::fprintf(stderr, "widegrid: error: %s\n", message);
+    widegrid::print_note(std::string("widegrid: error: ") + message);
     return status;
 }
 
@@ -38,12 +41,18 @@ int report(const char* message, int status) {
 
 int main(int argc, char** argv) {
     handle_signals();
+    std::optional<widegrid::cli::Ranks> ranks;
     try {
-        const int status = widegrid::cli::dispatch(argc, argv);
-        if (std::fflush(stdout) != 0) widegrid::io::throw_file_error("write", "standard output", errno);
+        // Before the command line is parsed, so that a mistake in it is reported once.
+        if (std::find(argv, argv + argc, std::string_view("--mpi")) != argv + argc) ranks.emplace();
+        int status = 0;
+        widegrid::cli::on_all_ranks([&] {
+            status = widegrid::cli::dispatch(argc, argv);
+            if (std::fflush(stdout) != 0) widegrid::io::throw_file_error("write", "standard output", errno);
+        });
         return status;
     } catch (const widegrid::KernelError& error) {
-        std::fprintf(stderr, "%s\n", error.what());
+        widegrid::print_note(error.what());
         return mistake;
     } catch (const widegrid::InputError& error) {
         return report(error.what(), mistake);

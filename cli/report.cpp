@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "ranks.hpp"
+
 namespace widegrid::cli {
 
 void print_json(const Json& json) {
+    Json whole = json;
+    if (const std::optional<Json> ranks = ranks_json()) whole["mpi"] = *ranks;
     // File names and source lines need not be valid UTF-8.
-    fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+    fmt::print("{}\n", whole.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 Json array_json(const FileInfo& array) {

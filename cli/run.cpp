@@ -9,6 +9,7 @@
 #include "commands.hpp"
 #include "io/progress_bar.hpp"
 #include "options.hpp"
+#include "ranks.hpp"
 #include "report.hpp"
 #include "run_files.hpp"
 #include "widegrid/checkpoint.hpp"
@@ -89,11 +90,12 @@ std::string plan_line(const Device& device, const Call& call, const Arrays& arra
         }
     }
     const Plan& plan = grids.at(0);
-    return fmt::format(
-        "plan: {} of {}{}{}, {} {} {}; {} each{}", counted(grids.size(), "array"), format_shape(plan.shape),
-        plan.storage == Storage::texture ? " in textures" : "", others, format_bytes(bytes),
-        plan.residence == Residence::device ? "on" : "streamed through", device.adapter().name,
-        counted(plan.pages, "page"), plan.limit.empty() ? "" : ", cut by " + binding_limit_text(plan));
+    return fmt::format("plan: {}{} of {}{}{}, {} {} {}; {} each{}", ranks_prefix(),
+                       counted(grids.size(), "array"), format_shape(plan.shape),
+                       plan.storage == Storage::texture ? " in textures" : "", others, format_bytes(bytes),
+                       plan.residence == Residence::device ? "on" : "streamed through", device.adapter().name,
+                       counted(plan.pages, "page"),
+                       plan.limit.empty() ? "" : ", cut by " + binding_limit_text(plan));
 }
 
 std::string rate_line(const Result& result) {
@@ -141,7 +143,7 @@ Json result_json(const Device& device, const Call& call, const Result& result, c
 int run_command(const CommonFlags& common, const RunFlags& flags) {
     const Tuning tuning = parse_tuning(flags.tune);
     const std::optional<CheckpointOptions> checkpoints = checkpoint_options(flags);
-    const Device device(device_options(common));
+    const Device device = open_device(device_options(common));
     Call call(device, flags.call);
     call.options.tuning = tuning;
     const Files outputs = output_files(call, flags.outputs);

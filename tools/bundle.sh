@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Copies programs, and the libraries that they load from an environment, to a folder that can be moved.
-# glibc, the Vulkan loader and the drivers are left to the machine that runs it.
+# glibc, MPI, the Vulkan loader and the drivers are left to the machine that runs it.
 #
 # usage: bundle.sh PROGRAMS ENVIRONMENT DESTINATION
 set -euo pipefail
@@ -16,9 +16,9 @@ place() {
 }
 
 for program in "$programs"/*; do
-    place "$program" "$destination/bin"
+    if [[ $program == *.so ]]; then place "$program" "$destination/lib"; else place "$program" "$destination/bin"; fi
 done
-ldd "$programs"/* | sed -n 's/.* => \(.*\) (0x.*/\1/p' | sort -u | while read -r library; do
+ldd "$programs"/widegrid "$programs"/test_* | sed -n 's/.* => \(.*\) (0x.*/\1/p' | sort -u | while read -r library; do
     if [[ $(realpath "$library") == "$prefix"/* ]]; then
         place "$library" "$destination/lib"
     fi

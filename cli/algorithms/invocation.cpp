@@ -7,6 +7,7 @@
 #include "cells.hpp"
 #include "io/progress_bar.hpp"
 #include "options.hpp"
+#include "ranks.hpp"
 #include "report.hpp"
 
 namespace widegrid::cli {
@@ -75,7 +76,7 @@ std::string Invocation::text(std::string_view key) const {
 const Device& Invocation::device() {
     std::optional<Device>& device = state_->device;
     if (device) return *device;
-    const Device& opened = device.emplace(state_->device_options);
+    const Device& opened = device.emplace(open_device(state_->device_options));
     report_text("adapter", opened.adapter().name);
     return opened;
 }

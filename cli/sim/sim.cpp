@@ -8,6 +8,7 @@
 
 #include "layout/text.hpp"
 #include "picture_options.hpp"
+#include "runtime/team/team.hpp"
 #include "widegrid/view.hpp"
 #include "widegrid/window.hpp"
 
@@ -87,6 +88,10 @@ void run_simulation(const SimCommand& command, Invocation& call) {
                                : call.has("--output") ? call.text("--output")
                                                       : "";
     const bool saves_picture = lower_case(output).ends_with(".png");
+    if (runtime::team_of(call.device()) != nullptr &&
+        (saves_picture || call.has("--window") || call.has("--frames")))
+        throw InputError(
+            "pictures and windows are not distributed: with --mpi, save the result with -o FILE.npy");
     const ViewOptions view = view_options_of(call);
 
     const Setup setup = command.set_up(call);

@@ -31,19 +31,28 @@ bool mentions(std::string_view text, std::string_view part) {
 
 }  // namespace
 
-Adapter choose_adapter(std::string_view wanted) {
-    std::vector<Adapter> found = find_adapters();
+std::vector<size_t> best_matches(std::span<const Adapter> found, std::string_view wanted) {
     if (found.empty()) throw DeviceError(fmt::format("no WebGPU adapter was found: {}", adapter_advice()));
     const bool numbered = !wanted.empty() && wanted.size() <= 2 &&
                           std::ranges::all_of(wanted, [](unsigned char c) { return std::isdigit(c) != 0; });
+    std::vector<size_t> matches;
     std::string listing;
     for (size_t number = 0; number < found.size(); ++number) {
-        const std::string text = summary(found[number].info);
-        if (numbered ? wanted == std::to_string(number) : mentions(text, wanted))
-            return std::move(found[number]);
+        const AdapterInfo& info = found[number].info;
+        const std::string text = summary(info);
+        const bool as_good = matches.empty() || info.kind == found[matches.front()].info.kind;
+        if (as_good && (numbered ? wanted == std::to_string(number) : mentions(text, wanted)))
+            matches.push_back(number);
         listing += fmt::format("\n  {}: {}", number, text);
     }
-    throw InputError(fmt::format("no adapter matches '{}'; this machine has:{}", wanted, listing));
+    if (matches.empty())
+        throw InputError(fmt::format("no adapter matches '{}'; this machine has:{}", wanted, listing));
+    return matches;
+}
+
+Adapter choose_adapter(std::string_view wanted) {
+    std::vector<Adapter> found = find_adapters();
+    return std::move(found[best_matches(found, wanted).front()]);
 }
 
 }  // namespace widegrid::gpu

@@ -1,6 +1,7 @@
 // Finding adapters, and translating their limits and features.
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -20,7 +21,10 @@ std::vector<Adapter> find_adapters();
 /// What to do when there is none.
 std::string_view adapter_advice();
 
-/// The best adapter that `wanted` describes. Throws InputError if none does, DeviceError if there are none.
+/// The numbers of the adapters that `wanted` describes, as far as they are of the best kind among those.
+/// Throws InputError if it describes none, and DeviceError if there are none.
+std::vector<size_t> best_matches(std::span<const Adapter> found, std::string_view wanted);
+/// The first of those.
 Adapter choose_adapter(std::string_view wanted);
 
 /// With the limits and features that the device was given. `adapter` may be null.

@@ -9,6 +9,7 @@
 
 #include "io/checkpoint_folder.hpp"
 #include "io/checkpoint_match.hpp"
+#include "runtime/team/team.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid {
@@ -18,8 +19,11 @@ using Clock = std::chrono::steady_clock;
 using io::CheckpointFolder;
 using io::CheckpointRecord;
 
-double seconds_since(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
+// All ranks of a team go by one clock.
+double seconds_since(const Device& device, Clock::time_point start) {
+    const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    runtime::Team* team = runtime::team_of(device);
+    return team != nullptr ? team->gather(seconds).front() : seconds;
 }
 
 // How many steps one call takes. Chunks end on multiples of a unit, which fused passes divide, or `every`.
@@ -123,7 +127,7 @@ CheckpointedRun run_with_checkpoints(const Kernel& kernel, std::string_view sour
     static_cast<void>(kernel.check(arguments, options));
     CheckpointFolder::Arrays arrays = written_arrays(kernel, arguments);
     const Device device = arrays.begin()->second.device();
-    const CheckpointFolder folder(checkpoints.folder);
+    const CheckpointFolder folder(device, checkpoints.folder);
     const std::optional<CheckpointRecord> saved = folder.read();
     CheckpointRecord record = io::describe_call(kernel, source, arguments, options);
     if (saved) {
@@ -137,16 +141,17 @@ CheckpointedRun run_with_checkpoints(const Kernel& kernel, std::string_view sour
     Chunks chunks(options);
     Clock::time_point last_save = Clock::now();
     while (!finished(record, options)) {
-        const uint64_t steps = chunks.next(record.steps, checkpoints.seconds - seconds_since(last_save));
+        const uint64_t steps =
+            chunks.next(record.steps, checkpoints.seconds - seconds_since(device, last_save));
         const Clock::time_point start = Clock::now();
         const RunReport report = kernel(arguments, chunk_of(options, record.steps, steps));
         device.sync();
-        chunks.measure(report.steps, seconds_since(start));
+        chunks.measure(report.steps, seconds_since(device, start));
         record.steps += report.steps;
         record.residual = report.residual;
         add_chunk(run.report, report);
         // A chunk that only fills up the interval would be a short one.
-        if (finished(record, options) || seconds_since(last_save) >= 0.75 * checkpoints.seconds) {
+        if (finished(record, options) || seconds_since(device, last_save) >= 0.75 * checkpoints.seconds) {
             folder.write(record, arrays);
             last_save = Clock::now();
         }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "io/output_file.hpp"
+#include "runtime/team/team.hpp"
 #include "widegrid/io.hpp"
 
 namespace widegrid::io {
@@ -35,7 +36,12 @@ std::optional<uint64_t> steps_in(const std::string& name) {
 
 }  // namespace
 
-CheckpointFolder::CheckpointFolder(fs::path path) : path_(std::move(path)) {
+CheckpointFolder::CheckpointFolder(Device device, fs::path path)
+    : device_(std::move(device)), path_(std::move(path)) {
+    runtime::on_first_rank(device_, [&] { claim(); });
+}
+
+void CheckpointFolder::claim() {
     constexpr std::string_view action = "keep checkpoints in";
     std::error_code error;
     fs::create_directories(path_, error);
@@ -54,11 +60,16 @@ CheckpointFolder::CheckpointFolder(fs::path path) : path_(std::move(path)) {
 
 std::optional<CheckpointRecord> CheckpointFolder::read() const {
     const fs::path file = path_ / record_name;
-    if (std::error_code error; !fs::exists(file, error) && !error) {
-        clear_all_but(std::nullopt);
-        return std::nullopt;
-    }
-    const std::string text = read_text(file, max_record_bytes, "a checkpoint's JSON file");
+    std::string text;
+    runtime::on_first_rank(device_, [&] {
+        if (std::error_code error; !fs::exists(file, error) && !error) {
+            clear_all_but(std::nullopt);
+        } else {
+            text = read_text(file, max_record_bytes, "a checkpoint's JSON file") + "\n";
+        }
+    });
+    if (runtime::Team* team = runtime::team_of(device_)) text = team->from_first(text);
+    if (text.empty()) return std::nullopt;
     try {
         return parse_record(text);
     } catch (const InputError& error) {
@@ -79,7 +90,7 @@ void CheckpointFolder::restore(const CheckpointRecord& record, Arrays& arrays) c
         if (saved == record.arrays.end() || saved->second != hash_of(array))
             refuse(fmt::format("is damaged: the cells in {} have changed since they were saved", file));
     }
-    clear_all_but(record.steps);
+    runtime::on_first_rank(device_, [&] { clear_all_but(record.steps); });
 }
 
 void CheckpointFolder::write(CheckpointRecord record, const Arrays& arrays) const {
@@ -88,11 +99,13 @@ void CheckpointFolder::write(CheckpointRecord record, const Arrays& arrays) cons
         save(array, path_ / array_name(record.steps, number++));
         record.arrays[name] = hash_of(array);
     }
-    const std::string text = format_record(record);
-    OutputFile file(path_ / record_name);
-    file.append(std::as_bytes(std::span(text)));
-    file.commit();
-    clear_all_but(record.steps);
+    runtime::on_first_rank(device_, [&] {
+        const std::string text = format_record(record);
+        OutputFile file(path_ / record_name);
+        file.append(std::as_bytes(std::span(text)));
+        file.commit();
+        clear_all_but(record.steps);
+    });
 }
 
 void CheckpointFolder::refuse(std::string_view why) const {

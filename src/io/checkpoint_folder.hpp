@@ -16,8 +16,9 @@ class CheckpointFolder {
 public:
     using Arrays = std::map<std::string, Array>;
 
-    /// Makes the folder, and keeps other runs out of it while this object lives.
-    explicit CheckpointFolder(std::filesystem::path path);
+    /// Makes the folder, and keeps other runs out of it while this object lives. Of a team, the first rank
+    /// alone looks after it.
+    CheckpointFolder(Device device, std::filesystem::path path);
 
     /// Nothing if there is no checkpoint yet.
     [[nodiscard]] std::optional<CheckpointRecord> read() const;
@@ -29,8 +30,10 @@ public:
     [[noreturn]] void refuse(std::string_view why) const;
 
 private:
+    void claim();
     void clear_all_but(std::optional<uint64_t> steps) const;
 
+    Device device_;
     std::filesystem::path path_;
     File lock_;
 };

@@ -6,8 +6,10 @@
 #include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "io/slabs.hpp"
+#include "runtime/team/split.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::io {
@@ -17,41 +19,29 @@ using Json = nlohmann::json;
 
 constexpr uint64_t format_version = 1;
 
-// Part of the format. The result does not depend on how the bytes are split between calls.
-class Hash {
-public:
-    void add(std::span<const std::byte> bytes) {
-        for (; length_ % 8 != 0 && !bytes.empty(); bytes = bytes.subspan(1)) add(bytes.front());
-        const std::byte* next = bytes.data();
-        for (size_t words = bytes.size() / 8; words > 0; --words, next += 8, length_ += 8) {
-            uint64_t word = 0;
-            std::memcpy(&word, next, 8);
-            state_ = mix(state_, word);
-        }
-        for (const std::byte byte : bytes.last(bytes.size() % 8)) add(byte);
-    }
+// Part of the format. A hash is a sum over words, so that any bytes can be summed apart from the rest.
+uint64_t key_of(uint64_t position) {
+    const uint64_t product = (position + 1) * 0x9e3779b97f4a7c15;
+    return ((product ^ (product >> 32)) * 0xd6e8feb86659fd93) | 1;
+}
 
-    [[nodiscard]] std::string text() const {
-        return fmt::format("{:016x}", mix(mix(state_, partial_), length_));
+uint64_t sum_of(std::span<const std::byte> bytes, uint64_t offset) {
+    uint64_t sum = 0;
+    while (!bytes.empty()) {
+        const size_t skipped = offset % 4;
+        const size_t length = std::min(4 - skipped, bytes.size());
+        uint32_t word = 0;
+        length == 4 ? std::memcpy(&word, bytes.data(), 4) : std::memcpy(&word, bytes.data(), length);
+        sum += key_of(offset / 4) * (uint64_t{word} << (8 * skipped));
+        bytes = bytes.subspan(length);
+        offset += length;
     }
+    return sum;
+}
 
-private:
-    static uint64_t mix(uint64_t state, uint64_t word) {
-        const uint64_t product = (state ^ word) * 0x9e3779b97f4a7c15;
-        return product ^ (product >> 32);
-    }
-
-    void add(std::byte byte) {
-        partial_ |= std::to_integer<uint64_t>(byte) << (8 * (length_ % 8));
-        if (++length_ % 8 != 0) return;
-        state_ = mix(state_, partial_);
-        partial_ = 0;
-    }
-
-    uint64_t state_ = 1;
-    uint64_t partial_ = 0;
-    uint64_t length_ = 0;
-};
+std::string hash_text(uint64_t sum, uint64_t length) {
+    return fmt::format("{:016x}", sum + key_of(length));
+}
 
 // JSON has no NaN or infinity, so the residual is kept as its bits.
 Json contents_of(const CheckpointRecord& record) {
@@ -99,20 +89,28 @@ CheckpointRecord parse_record(std::string_view text) {
 }
 
 std::string hash_of(std::string_view text) {
-    Hash hash;
-    hash.add(std::as_bytes(std::span(text)));
-    return hash.text();
+    return hash_text(sum_of(std::as_bytes(std::span(text)), 0), text.size());
 }
 
 std::string hash_of(const Array& array) {
-    Hash hash;
-    std::vector<std::byte> cells;
-    for_each_slab(array.shape(), slab_bytes / array.type().size(), [&](const Box& box) {
-        cells.resize(static_cast<size_t>(cell_count(box.shape) * array.type().size()));
-        array.read_bytes(box, cells);
-        hash.add(cells);
+    const uint32_t cell_bytes = array.type().size();
+    uint64_t sum = 0;
+    runtime::on_every_rank(array.device(), [&] {
+        const Array own = runtime::counted_cells(array);
+        uint64_t offset = runtime::cells_before(runtime::part_of(array).box) * cell_bytes;
+        std::vector<std::byte> cells;
+        for_each_slab(own.shape(), slab_bytes / cell_bytes, [&](const Box& box) {
+            cells.resize(static_cast<size_t>(cell_count(box.shape) * cell_bytes));
+            own.read_bytes(box, cells);
+            sum += sum_of(cells, offset);
+            offset += cells.size();
+        });
     });
-    return hash.text();
+    if (runtime::Team* team = runtime::team_of(array.device())) {
+        const std::vector<uint64_t> sums = team->gather(sum);
+        sum = std::reduce(sums.begin(), sums.end());
+    }
+    return hash_text(sum, array.size() * cell_bytes);
 }
 
 }  // namespace widegrid::io

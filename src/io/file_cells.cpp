@@ -30,7 +30,8 @@ public:
 }  // namespace
 
 Array lazy_zeros(const Device& device, const Shape& shape, const Type& type, Storage storage) {
-    return runtime::make_zeros(device, shape, type, storage, ZeroStore::shared);
+    return runtime::make_zeros(device, shape, type, storage,
+                               [](runtime::HostMemory&, uint64_t) { return ZeroStore::shared(); });
 }
 
 namespace io {

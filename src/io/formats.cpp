@@ -80,6 +80,10 @@ Stored open_stored(const fs::path& path) {
 
 }  // namespace
 
+bool is_npy(const fs::path& path) {
+    return format_of(path) == Format::npy;
+}
+
 std::unique_ptr<Source> open_source(const fs::path& path) {
     Stored file = open_stored(path);
     return read_cells(std::move(file.bytes), std::move(file.layout));

@@ -8,6 +8,9 @@
 
 namespace widegrid::io {
 
+/// By its name.
+bool is_npy(const std::filesystem::path& path);
+
 std::unique_ptr<Source> open_source(const std::filesystem::path& path);
 std::unique_ptr<Sink> open_sink(const std::filesystem::path& path, const FileInfo& array,
                                 const Metadata& metadata = {});

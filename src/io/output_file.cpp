@@ -45,6 +45,11 @@ void sync_folder(const fs::path& folder) {
     close(descriptor);
 }
 
+fs::path fresh_name(const fs::path& folder) {
+    std::random_device random;
+    return folder / fmt::format(".widegrid-{:08x}{:08x}.tmp", random(), random());
+}
+
 std::string link_to(int descriptor) {
     return fmt::format("/proc/self/fd/{}", descriptor);
 }
@@ -74,12 +79,10 @@ void remove_unfinished_files() noexcept {
 
 namespace io {
 
-// A fresh name in a folder. Whatever has that name is removed with this object, or by a signal handler.
+// Whatever has this name is removed with this object, or by a signal handler.
 class OutputFile::Temporary {
 public:
-    explicit Temporary(const fs::path& folder) {
-        std::random_device random;
-        path_ = folder / fmt::format(".widegrid-{:08x}{:08x}.tmp", random(), random());
+    explicit Temporary(fs::path path) : path_(std::move(path)) {
         for (auto& slot : unfinished) {
             const char* empty = nullptr;
             if (slot.compare_exchange_strong(empty, path_.c_str())) {
@@ -107,7 +110,7 @@ private:
 OutputFile::OutputFile(const fs::path& path)
     : path_(path),
       target_(follow_links(path)),
-      temporary_(std::make_unique<Temporary>(target_.parent_path())) {
+      temporary_(std::make_unique<Temporary>(fresh_name(target_.parent_path()))) {
     struct stat existing{};
     const bool replaces = stat(target_.c_str(), &existing) == 0;
     if (!replaces && errno != ENOENT) throw_file_error("write", path_, errno);
@@ -131,7 +134,28 @@ OutputFile::OutputFile(const fs::path& path)
     if (replaces) fchmod(fileno(file_.get()), existing.st_mode & 0777);
 }
 
+OutputFile::OutputFile(const fs::path& path, const fs::path& shared)
+    : path_(path),
+      temporary_(std::make_unique<Temporary>(shared)),
+      file_(std::fopen(shared.c_str(), "r+be")) {
+    if (!file_ && errno == ENOENT)
+        throw InputError(
+            fmt::format("cannot write {}: all ranks must see its folder as the same one", path.string()));
+    if (!file_) throw_file_error("write", path_, errno);
+}
+
 OutputFile::~OutputFile() = default;
+
+fs::path OutputFile::share() {
+    if (unnamed_ && !link_as(temporary_->name())) throw_file_error("write", path_, errno);
+    unnamed_ = false;
+    return fs::absolute(temporary_->name());
+}
+
+void OutputFile::sync() {
+    if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0)
+        throw_file_error("write", path_, errno);
+}
 
 void OutputFile::append(std::span<const std::byte> bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
@@ -159,12 +183,12 @@ FilePlace OutputFile::reserve(uint64_t bytes) {
     return {descriptor, static_cast<uint64_t>(start)};
 }
 
+bool OutputFile::link_as(const char* name) const {
+    return linkat(AT_FDCWD, link_to(fileno(file_.get())).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
 bool OutputFile::take_final_name() const {
     if (unnamed_) {
-        const auto link_as = [&](const char* name) {
-            return linkat(AT_FDCWD, link_to(fileno(file_.get())).c_str(), AT_FDCWD, name,
-                          AT_SYMLINK_FOLLOW) == 0;
-        };
         if (link_as(target_.c_str())) return true;
         // Only a rename replaces a file.
         if (errno != EEXIST || !link_as(temporary_->name())) return false;
@@ -173,8 +197,8 @@ bool OutputFile::take_final_name() const {
 }
 
 void OutputFile::commit() {
-    if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0 || !take_final_name())
-        throw_file_error("write", path_, errno);
+    sync();
+    if (!take_final_name()) throw_file_error("write", path_, errno);
     file_.reset();
     sync_folder(target_.parent_path());
 }

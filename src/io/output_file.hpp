@@ -15,7 +15,15 @@ namespace widegrid::io {
 class OutputFile {
 public:
     explicit OutputFile(const std::filesystem::path& path);
+    /// Opens the temporary file of another process's OutputFile, which share() has named. Only that one
+    /// commits it. It is removed with either.
+    OutputFile(const std::filesystem::path& path, const std::filesystem::path& shared);
     ~OutputFile();
+
+    /// Gives the temporary file a name, by which other processes can open it.
+    std::filesystem::path share();
+    /// Returns once the bytes are on the disk.
+    void sync();
 
     void append(std::span<const std::byte> bytes);
     /// Extends the file by `bytes`, and says where they start. append() goes on from there too. Throws
@@ -29,6 +37,7 @@ public:
 private:
     class Temporary;
 
+    [[nodiscard]] bool link_as(const char* name) const;
     [[nodiscard]] bool take_final_name() const;
 
     std::filesystem::path path_;

@@ -17,6 +17,8 @@ using namespace std::chrono_literals;
 // The columns that a bar takes on the terminal's last line.
 std::atomic<size_t> drawn = 0;
 
+std::atomic<bool> muted = false;
+
 void erase() {
     if (drawn > 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(drawn), "");
     drawn = 0;
@@ -25,7 +27,9 @@ void erase() {
 }  // namespace
 
 ProgressBar::ProgressBar(std::string label, bool quiet)
-    : label_(std::move(label)), enabled_(!quiet && isatty(STDERR_FILENO) != 0), next_draw_(start_ + 500ms) {}
+    : label_(std::move(label)),
+      enabled_(!quiet && !muted && isatty(STDERR_FILENO) != 0),
+      next_draw_(start_ + 500ms) {}
 
 ProgressBar::~ProgressBar() {
     erase();
@@ -50,7 +54,12 @@ void ProgressBar::update(double fraction) {
     fmt::print(stderr, "\r{:<{}}", line, drawn.load());
 }
 
+void mute_notes() {
+    muted = true;
+}
+
 void print_note(std::string_view line) {
+    if (muted) return;
     erase();
     fmt::print(stderr, "{}\n", line);
 }

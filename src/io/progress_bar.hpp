@@ -34,4 +34,7 @@ private:
 /// Prints a line on stderr, in place of any bar.
 void print_note(std::string_view line);
 
+/// From now on there are no notes or bars: another process speaks for this one.
+void mute_notes();
+
 }  // namespace widegrid

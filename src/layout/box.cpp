@@ -3,12 +3,24 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "widegrid/error.hpp"
 
 namespace widegrid {
 
 Box whole_box(const Shape& shape) {
     return {Shape(shape.size(), 0), shape};
+}
+
+Box intersect(const Box& a, const Box& b) {
+    Box both = a;
+    for (size_t axis = 0; axis < a.start.size(); ++axis) {
+        both.start[axis] = std::max(a.start[axis], b.start[axis]);
+        const uint64_t end = std::min(a.start[axis] + a.shape[axis], b.start[axis] + b.shape[axis]);
+        both.shape[axis] = end - std::min(end, both.start[axis]);
+    }
+    return both;
 }
 
 void check_inside(const Box& box, const Shape& shape) {

@@ -8,6 +8,8 @@
 namespace widegrid {
 
 Box whole_box(const Shape& shape);
+/// It may be empty.
+Box intersect(const Box& a, const Box& b);
 /// Throws InputError unless the box lies within an array of this shape.
 void check_inside(const Box& box, const Shape& shape);
 

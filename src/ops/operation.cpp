@@ -9,6 +9,7 @@
 #include "layout/rounding.hpp"
 #include "runtime/array_state.hpp"
 #include "runtime/residency.hpp"
+#include "runtime/team/team.hpp"
 
 namespace widegrid::ops {
 namespace {
@@ -18,8 +19,9 @@ constexpr uint64_t most_scratch_bytes = uint64_t{4} << 30;
 
 }  // namespace
 
-Operation::Operation(std::vector<Array> arrays, Progress progress)
+Operation::Operation(std::string_view name, std::vector<Array> arrays, Progress progress)
     : arrays_(std::move(arrays)), turn_(context().mutex), progress_(std::move(progress)) {
+    runtime::refuse_team(device(), name);
     for (const Array& array : arrays_) {
         if (array.device() != device()) throw InputError("the arrays are on different devices");
         array.state().last_use = ++context().clock;

@@ -14,8 +14,8 @@ namespace widegrid::ops {
 class Operation {
 public:
     /// Frees scratch_bytes() on the device, by moving arrays off it if need be. Throws InputError unless all
-    /// `arrays` are on one device.
-    explicit Operation(std::vector<Array> arrays, Progress progress = {});
+    /// `arrays` are on one device, which is not a team's. `name` is for that message.
+    Operation(std::string_view name, std::vector<Array> arrays, Progress progress = {});
 
     [[nodiscard]] const Device& device() const { return arrays_.front().device(); }
     [[nodiscard]] runtime::Context& context() const { return device().context(); }

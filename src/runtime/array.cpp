@@ -10,6 +10,7 @@
 #include "layout/repack.hpp"
 #include "runtime/array_state.hpp"
 #include "runtime/repack.hpp"
+#include "runtime/team/fetch.hpp"
 #include "runtime/transfer.hpp"
 #include "widegrid/error.hpp"
 
@@ -29,6 +30,24 @@ void transfer(ArrayState& state, Direction direction, const Box& box, std::byte*
     } else {
         runtime::transfer_box(context, direction, state.pages, state.shape, box, cells);
     }
+}
+
+bool is_split(const Array& array) {
+    return runtime::team_of(array.device()) != nullptr;
+}
+
+void write_own_rows(const Array& array, const Box& box, std::span<const std::byte> bytes) {
+    runtime::Part part = runtime::part_of(array);
+    if (bytes.empty()) return;
+    Box own = box;
+    if (!box.shape.empty()) {
+        own = runtime::box_within(box, runtime::own_rows(*runtime::team_of(array.device()), array.shape()));
+        if (own.shape.front() == 0) return;
+        const auto row = static_cast<size_t>(bytes.size() / box.shape.front());
+        bytes = bytes.subspan(static_cast<size_t>(own.start.front() - box.start.front()) * row,
+                              static_cast<size_t>(own.shape.front()) * row);
+    }
+    part.cells.write_bytes(part.local(own), bytes);
 }
 
 void check_size(const Box& box, const Type& type, uint64_t expected, uint64_t given) {
@@ -64,8 +83,8 @@ void in_slabs(const Box& box, const Type& type, const HostLayout& host, std::spa
 }  // namespace
 
 Array::Array(const Device& device, const Shape& shape, const Type& type, Storage storage)
-    : Array(runtime::make_zeros(device, shape, type, storage, [&] {
-          return device.context().host.allocate(cell_count(shape) * type.size(), Pages::Contents::zeros);
+    : Array(runtime::make_zeros(device, shape, type, storage, [](runtime::HostMemory& host, uint64_t bytes) {
+          return host.allocate(bytes, Pages::Contents::zeros);
       })) {}
 
 const Device& Array::device() const {
@@ -89,11 +108,14 @@ Box Array::box() const {
 }
 
 Plan Array::plan() const {
+    if (is_split(*this)) return state_->part->plan();
     const std::scoped_lock lock(device().context().mutex);
     return state_->plan();
 }
 
 Array Array::clone() const {
+    if (is_split(*this))
+        return runtime::make_split(device(), shape(), [&](const Box&) { return state_->part->clone(); });
     const std::scoped_lock lock(device().context().mutex);
     const Pages& pages = state_->pages;
     runtime::Context& context = device().context();
@@ -111,6 +133,10 @@ Array Array::clone() const {
 }
 
 void Array::move_to(Storage storage) {
+    if (is_split(*this)) {
+        runtime::on_every_rank(device(), [&] { state_->part->move_to(storage); });
+        return;
+    }
     runtime::Context& context = device().context();
     const std::scoped_lock lock(context.mutex);
     const Form form = context.new_form(shape(), type(), storage);
@@ -128,6 +154,10 @@ void Array::move_to(Storage storage) {
 
 void Array::write_bytes(const Box& box, std::span<const std::byte> bytes) {
     check_size(box, type(), bytes_of(box), bytes.size());
+    if (is_split(*this)) {
+        write_own_rows(*this, box, bytes);
+        return;
+    }
     const std::scoped_lock lock(device().context().mutex);
     state_->thaw();
     transfer(*state_, Direction::up, box, const_cast<std::byte*>(bytes.data()));  // Only read.
@@ -135,6 +165,10 @@ void Array::write_bytes(const Box& box, std::span<const std::byte> bytes) {
 
 void Array::read_bytes(const Box& box, std::span<std::byte> bytes) const {
     check_size(box, type(), bytes_of(box), bytes.size());
+    if (is_split(*this)) {
+        shape().empty() ? state_->part->read_bytes(box, bytes) : runtime::fetch_bytes(*this, box, bytes);
+        return;
+    }
     const std::scoped_lock lock(device().context().mutex);
     transfer(*state_, Direction::down, box, bytes.data());
 }
@@ -169,6 +203,12 @@ void Array::read_objects(const Box& box, const HostLayout& host, std::span<std::
         return;
     }
     const Repacking repacking(host, type());
+    if (is_split(*this)) {  // Ranks with different boxes would read different numbers of slabs.
+        std::vector<std::byte> cells(static_cast<size_t>(bytes_of(box)));
+        read_bytes(box, cells);
+        repacking.unpack(cells, objects);
+        return;
+    }
     in_slabs(box, type(), host, objects, [&](const Box& slab, auto part, std::span<std::byte> cells) {
         read_bytes(slab, cells);
         repacking.unpack(cells, part);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/repack.hpp"
+#include "runtime/team/split.hpp"
 #include "runtime/transfer.hpp"
 
 namespace widegrid::runtime {
@@ -80,7 +81,12 @@ void ArrayState::return_home(bool changed) {
 }
 
 Array make_zeros(const Device& device, const Shape& shape, const Type& type, Storage storage,
-                 const std::function<std::shared_ptr<Store>()>& elsewhere) {
+                 const std::function<std::shared_ptr<Store>(HostMemory&, uint64_t)>& elsewhere) {
+    if (const Team* team = team_of(device)) {
+        return make_split(device, shape, [&](const Box& own) {
+            return make_zeros(*team->local, own.shape, type, storage, elsewhere);
+        });
+    }
     Context& context = device.context();
     const std::scoped_lock lock(context.mutex);
     const Form form = context.new_form(shape, type, storage);
@@ -90,7 +96,8 @@ Array make_zeros(const Device& device, const Shape& shape, const Type& type, Sto
         context.memory.expect_room(bytes);
         return make_array(device, shape, Pages(context, paging, form, Pages::Contents::zeros));
     } catch (const OutOfMemory&) {
-        return make_array(device, shape, Pages::none(context, form), elsewhere());
+        return make_array(device, shape, Pages::none(context, form),
+                          elsewhere(context.host, cell_count(shape) * type.size()));
     }
 }
 

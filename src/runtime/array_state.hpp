@@ -26,6 +26,8 @@ struct ArrayState {
     std::optional<Pages> home;
     /// Where the end of a streamed call should put its cells, once: the file that they will be saved to.
     std::shared_ptr<Store> destination;
+    /// This rank's rows, on a team's device. The array itself then has neither pages nor a store.
+    std::optional<Array> part;
     uint64_t last_use = 0;
     bool handed_out = false;  ///< The caller has its pages' handles, so other arrays must not displace it.
 
@@ -48,7 +50,7 @@ struct ArrayState {
 
 /// Zeros on the device if it has room, else in the store that `elsewhere` gives.
 Array make_zeros(const Device& device, const Shape& shape, const Type& type, Storage storage,
-                 const std::function<std::shared_ptr<Store>()>& elsewhere);
+                 const std::function<std::shared_ptr<Store>(HostMemory&, uint64_t bytes)>& elsewhere);
 
 /// `store` is set if the pages are none.
 Array make_array(const Device& device, const Shape& shape, Pages pages,

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,12 +33,29 @@ struct Signature {
     auto operator<=>(const Signature&) const = default;
 };
 
+/// Where grids that hold only some cells of a call's shape lie in it. The regions count from their own first
+/// cell.
+struct Bounds {
+    Extent offset{};            ///< Of that cell.
+    Region filled;              ///< The cells that hold values.
+    Region own;                 ///< Those that must be right in the end.
+    Region counted;             ///< Those that count toward accums.
+    std::array<bool, 3> cut{};  ///< The axes of which they have only a part.
+};
+
 struct Call {
     Signature signature;
     Shape shape;
     std::vector<Array> arrays;  ///< Distinct. The first `grids` are in, out or inout.
     uint32_t grids = 0;
-    std::vector<Value> values;  ///< By parameter: its value, or its boundary's fill.
+    std::vector<Value> values;     ///< By parameter: its value, or its boundary's fill.
+    std::optional<Bounds> within;  ///< Set if the grids are one rank's share of the shape.
+
+    [[nodiscard]] const Shape& grid_shape() const { return within ? arrays.front().shape() : shape; }
+    [[nodiscard]] Bounds bounds() const {
+        const Region all{.high = fold(shape)};
+        return within.value_or(Bounds{{}, all, all, all});
+    }
 };
 
 /// Throws InputError, with a suggestion.

@@ -5,6 +5,7 @@
 #include "gpu/shader_module.hpp"
 #include "lang/shader.hpp"
 #include "runtime/context.hpp"
+#include "runtime/team/team.hpp"
 #include "widegrid/check.hpp"
 
 namespace widegrid {
@@ -17,7 +18,7 @@ std::vector<Diagnostic> check_shader(const Device& device, std::string_view sour
     // A byte order mark belongs to the file, and WGSL does not allow one in the text.
     if (source.starts_with(lang::byte_order_mark)) source.remove_prefix(lang::byte_order_mark.size());
     const lang::Source file{std::move(name), std::string(source)};
-    runtime::Context& context = device.context();
+    runtime::Context& context = runtime::working_device(device).context();
     const std::scoped_lock lock(context.mutex);
     std::vector<Diagnostic> found =
         lang::inspect_shader(file, [&](const TexelFormat& format) { return context.texel_support(format); });

@@ -33,6 +33,7 @@ class RenderPipeline;
 namespace widegrid::runtime {
 
 struct ArrayState;
+class Team;
 
 /// The device has no room for a run, and nothing has changed.
 class NoRoom : public OutOfMemory {
@@ -70,6 +71,8 @@ public:
 
     void note(const std::string& line);
 
+    /// Set if this device's arrays are split. The work is then done by the team's local device.
+    std::shared_ptr<Team> team;
     std::recursive_mutex mutex;
     const DeviceOptions options;
     gpu::Device device;

@@ -8,6 +8,7 @@
 #include "layout/cast.hpp"
 #include "layout/convert.hpp"
 #include "runtime/context.hpp"
+#include "runtime/team/fetch.hpp"
 #include "widegrid/kernel.hpp"
 
 namespace widegrid::runtime {
@@ -46,22 +47,34 @@ Array widened(const Array& array, const Type& type) {
     return result;
 }
 
+void convert(const Conversion& conversion, const Part& source, Part& target) {
+    constexpr uint64_t slab_bytes = uint64_t{16} << 20;
+    std::vector<std::byte> from;
+    std::vector<std::byte> to;
+    for_each_slab(target.box.shape, slab_bytes / target.cells.type().size(), [&](const Box& slab) {
+        const Box box = target.global(slab);
+        const Box wanted = conversion.source_box(box);
+        from.resize(cell_count(wanted.shape) * source.cells.type().size());
+        to.resize(cell_count(box.shape) * target.cells.type().size());
+        source.cells.read_bytes(source.local(wanted), from);
+        if (conversion(box, from, to)) target.cells.device().note(conversion.rounding_note());
+        target.cells.write_bytes(slab, to);
+    });
+}
+
 }  // namespace
 
 Array converted(const Array& array, const Type& type, const std::string& what) {
     if (widens(array.type(), type)) return widened(array, type);
-    constexpr uint64_t slab_bytes = uint64_t{16} << 20;
     const Conversion conversion(array.type(), array.shape(), type, what);
     Array result(array.device(), conversion.shape(), type);
-    std::vector<std::byte> from;
-    std::vector<std::byte> to;
-    for_each_slab(result.shape(), slab_bytes / type.size(), [&](const Box& box) {
-        const Box source = conversion.source_box(box);
-        from.resize(cell_count(source.shape) * array.type().size());
-        to.resize(cell_count(box.shape) * type.size());
-        array.read_bytes(source, from);
-        if (conversion(box, from, to)) array.device().note(conversion.rounding_note());
-        result.write_bytes(box, to);
+    on_every_rank(array.device(), [&] {
+        Part to = part_of(result);
+        const Box wanted = conversion.source_box(to.box);
+        const Team* team = team_of(array.device());
+        const bool alike = team == nullptr ||
+                           (!result.shape().empty() && row_unit(array.shape()) == row_unit(result.shape()));
+        convert(conversion, alike ? part_of(array) : fetch_part(array, wanted), to);
     });
     return result;
 }

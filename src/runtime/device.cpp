@@ -2,8 +2,16 @@
 
 #include "gpu/adapter.hpp"
 #include "runtime/context.hpp"
+#include "runtime/team/team.hpp"
 
 namespace widegrid {
+namespace {
+
+runtime::Context& working_context(const Device& device) {
+    return runtime::working_device(device).context();
+}
+
+}  // namespace
 
 std::vector<AdapterInfo> adapters() {
     std::vector<AdapterInfo> infos;
@@ -14,53 +22,58 @@ std::vector<AdapterInfo> adapters() {
 Device::Device(const DeviceOptions& options) : context_(std::make_shared<runtime::Context>(options)) {}
 
 const AdapterInfo& Device::adapter() const {
-    return context_->device.adapter();
+    return working_context(*this).device.adapter();
 }
 
 const Limits& Device::limits() const {
-    return context_->limits();
+    return working_context(*this).limits();
 }
 
 const Features& Device::features() const {
-    return context_->device.features();
+    return working_context(*this).device.features();
 }
 
 DeviceStats Device::stats() const {
-    const std::scoped_lock lock(context_->mutex);
-    return {.bytes_in_use = context_->memory.in_use(),
-            .bytes_kept = context_->memory.kept(),
-            .peak_bytes = context_->memory.peak(),
-            .host_bytes = context_->host.in_use(),
-            .shaders = context_->shaders,
-            .dispatches = context_->queue.dispatches(),
-            .submissions = context_->queue.submissions()};
+    runtime::Context& context = working_context(*this);
+    const std::scoped_lock lock(context.mutex);
+    return {.bytes_in_use = context.memory.in_use(),
+            .bytes_kept = context.memory.kept(),
+            .peak_bytes = context.memory.peak(),
+            .host_bytes = context.host.in_use(),
+            .shaders = context.shaders,
+            .dispatches = context.queue.dispatches(),
+            .submissions = context.queue.submissions()};
 }
 
 Plan Device::plan(const Shape& shape, const Type& type) const {
-    const std::scoped_lock lock(context_->mutex);
-    const Form form = context_->new_form(shape, type, Storage::automatic);
+    runtime::Context& context = working_context(*this);
+    const std::scoped_lock lock(context.mutex);
+    const Form form = context.new_form(shape, type, Storage::automatic);
     Plan plan = describe(shape, form, choose_paging(fold(shape), form.needs(), limits()), limits());
-    plan.reason = context_->storage.reason;
-    if (plan.device_bytes > context_->memory.capacity())
-        plan.residence = context_->host.residence_for(cell_count(shape) * type.size());
+    plan.reason = context.storage.reason;
+    if (plan.device_bytes > context.memory.capacity())
+        plan.residence = context.host.residence_for(cell_count(shape) * type.size());
     return plan;
 }
 
 void Device::sync() const {
-    const std::scoped_lock lock(context_->mutex);
-    context_->queue.finish();
+    runtime::Context& context = working_context(*this);
+    const std::scoped_lock lock(context.mutex);
+    runtime::on_every_rank(*this, [&] { context.queue.finish(); });
 }
 
 void Device::trim() const {
-    const std::scoped_lock lock(context_->mutex);
-    context_->memory.trim();
-    context_->memory.forget_failures();
-    context_->host.trim();
+    runtime::Context& context = working_context(*this);
+    const std::scoped_lock lock(context.mutex);
+    context.memory.trim();
+    context.memory.forget_failures();
+    context.host.trim();
 }
 
 void Device::note(const std::string& line) const {
-    const std::scoped_lock lock(context_->mutex);
-    context_->note(line);
+    runtime::Context& context = working_context(*this);
+    const std::scoped_lock lock(context.mutex);
+    context.note(line);
 }
 
 }  // namespace widegrid

@@ -12,6 +12,7 @@
 #include "runtime/solve.hpp"
 #include "runtime/stream.hpp"
 #include "runtime/stream_plan.hpp"
+#include "runtime/team/team_call.hpp"
 
 namespace widegrid {
 namespace runtime {
@@ -62,8 +63,8 @@ auto with_arrays_home(const std::vector<Parameter>& parameters, const Call& call
 
 class KernelState {
 public:
-    KernelState(Device owner, std::string_view source, std::string name)
-        : device(std::move(owner)), module(source, std::move(name)) {}
+    KernelState(Device given, std::string_view source, std::string name)
+        : owner(std::move(given)), device(working_device(owner)), module(source, std::move(name)) {}
 
     Call imagine(const Arguments& values, const RunOptions& options,
                  const std::optional<Shape>& shape = {}) const {
@@ -99,7 +100,7 @@ public:
     // On the device if there is room or room can be made, and else in slabs.
     RunReport run(const Arguments& arguments, Call& call, const RunOptions& options) {
         Context& context = device.context();
-        if (cell_count(call.shape) == 0 || options.steps == 0) {
+        if (cell_count(call.grid_shape()) == 0 || options.steps == 0) {
             words_of(scheduler(arguments, call).job(), call);
             return {.steps = options.steps};
         }
@@ -118,7 +119,30 @@ public:
         return stream(scheduler(arguments, call), call, options);
     }
 
-    const Device device;
+    RunReport run_all(Call& call, const RunOptions& options,
+                      const std::function<RunReport(const RunOptions&)>& run_some) const {
+        return options.until ? solve(module.parameters(), call, options, run_some) : run_some(options);
+    }
+
+    TeamCall team_call(Team& team, const Arguments& arguments, const Call& call, const RunOptions& options) {
+        return {team,
+                {module.parameters(),
+                 [&](Call& own) -> const codegen::Job& { return scheduler(arguments, own).job(); },
+                 [&](Call& own, const RunOptions& some) { return run(arguments, own, some); }},
+                arguments,
+                call,
+                options};
+    }
+
+    /// On a team's device, the call on this rank's parts.
+    Call bind_own(const Arguments& arguments, const RunOptions& options) {
+        Call call = bind_call(owner, module.parameters(), arguments, options);
+        Team* team = team_of(owner);
+        return team != nullptr ? team_call(*team, arguments, call, options).own_call() : call;
+    }
+
+    const Device owner;
+    const Device device;  ///< Differs if the owner is a team's.
     const lang::Module module;
 
 private:
@@ -149,18 +173,26 @@ const std::vector<Parameter>& Kernel::parameters() const {
 RunReport Kernel::operator()(const Arguments& arguments, const RunOptions& options) const {
     runtime::Context& context = state_->device.context();
     const std::scoped_lock lock(context.mutex);
-    runtime::Call call = runtime::bind_call(state_->device, parameters(), arguments, options);
-    const auto run = [&](const RunOptions& part) { return state_->run(arguments, call, part); };
-    const RunReport report = runtime::with_arrays_home(parameters(), call, [&] {
-        return options.until ? runtime::solve(parameters(), call, options, run) : run(options);
-    });
+    RunReport report;
+    if (runtime::Team* team = runtime::team_of(state_->owner)) {
+        team->together([&] {
+            runtime::Call call = runtime::bind_call(state_->owner, parameters(), arguments, options);
+            runtime::TeamCall shared = state_->team_call(*team, arguments, call, options);
+            report = state_->run_all(call, options, [&](const RunOptions& some) { return shared.run(some); });
+        });
+    } else {
+        runtime::Call call = runtime::bind_call(state_->device, parameters(), arguments, options);
+        const auto run = [&](const RunOptions& some) { return state_->run(arguments, call, some); };
+        report = runtime::with_arrays_home(parameters(), call,
+                                           [&] { return state_->run_all(call, options, run); });
+    }
     context.queue.release();
     return report;
 }
 
 std::vector<Schedule> Kernel::schedules(const Arguments& arguments, const RunOptions& options) const {
     const std::scoped_lock lock(state_->device.context().mutex);
-    runtime::Call call = runtime::bind_call(state_->device, parameters(), arguments, options);
+    runtime::Call call = state_->bind_own(arguments, options);
     return runtime::with_arrays_home(parameters(), call, [&] {
         runtime::Scheduler& scheduler = state_->scheduler(arguments, call);
         std::vector<Schedule> result;
@@ -196,8 +228,8 @@ std::vector<std::string> Kernel::check(const Arguments& arguments, const RunOpti
     const std::scoped_lock lock(state_->device.context().mutex);
     const bool has_arrays = std::ranges::any_of(
         arguments, [](const Argument& argument) { return std::holds_alternative<Array>(argument.value); });
-    runtime::Call call = has_arrays ? runtime::bind_call(state_->device, parameters(), arguments, options)
-                                    : state_->imagine(arguments, options);
+    runtime::Call call =
+        has_arrays ? state_->bind_own(arguments, options) : state_->imagine(arguments, options);
     if (options.until) runtime::residual_of(parameters(), call, options);
     return runtime::with_arrays_home(parameters(), call, [&] {
         runtime::Scheduler& scheduler = state_->scheduler(arguments, call);

@@ -77,8 +77,13 @@ void Pages::copy_to(const View& target, const Region& region, const Extent& shif
 }
 
 void Pages::assign(const Pages& source) {
-    for (int64_t page = 0; page < paging_.pages(); ++page)
-        source.copy_to(view(page), paging_.owned(page), {});
+    if (paging_.pages() > 0) assign(source, {.high = paging_.grid}, {});
+}
+
+void Pages::assign(const Pages& source, const Region& region, const Extent& shift) {
+    paging_.for_each_page(region.shifted(shift), [&](int64_t page, const Region& part) {
+        source.copy_to(view(page), part.shifted(Extent{} - shift), shift);
+    });
 }
 
 Pages Pages::copied(const Paging& paging, const Form& form) const {

@@ -41,6 +41,8 @@ public:
 
     /// Takes the cells of another paging of the same grid. The forms must have the same planes.
     void assign(const Pages& source);
+    /// The same for a region of another grid, whose cells lie `shift` further on here.
+    void assign(const Pages& source, const Region& region, const Extent& shift);
     /// The same cells, in another cut or medium.
     [[nodiscard]] Pages copied(const Paging& paging, const Form& form) const;
     /// The same, with the cut that a new array would get.

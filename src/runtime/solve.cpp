@@ -25,6 +25,18 @@ bool is_only_accumulated(const std::vector<Parameter>& parameters, const Call& c
 
 }  // namespace
 
+void add_report(RunReport& total, const RunReport& next) {
+    if (total.steps == 0) {
+        total = next;
+        return;
+    }
+    total.traffic.visits += next.traffic.visits;
+    total.traffic.bytes_up += next.traffic.bytes_up;
+    total.traffic.bytes_down += next.traffic.bytes_down;
+    total.passes += next.passes;
+    total.steps += next.steps;
+}
+
 size_t residual_of(const std::vector<Parameter>& parameters, const Call& call, const RunOptions& options) {
     const std::string& name = options.until.value().accum;
     const size_t index = find_parameter(parameters, name);
@@ -54,16 +66,7 @@ RunReport solve(const std::vector<Parameter>& parameters, Call& call, const RunO
                                  static_cast<double>(options.steps));
             };
         }
-        const RunReport report = run(part);
-        if (steps > 1 || total.steps == 0) total.schedule = report.schedule;
-        total.pages = report.pages;
-        const Traffic before = total.traffic;
-        if (steps > 1 || total.steps == 0) total.traffic = report.traffic;
-        total.traffic.visits = before.visits + report.traffic.visits;
-        total.traffic.bytes_up = before.bytes_up + report.traffic.bytes_up;
-        total.traffic.bytes_down = before.bytes_down + report.traffic.bytes_down;
-        total.passes += report.passes;
-        total.steps += steps;
+        add_report(total, run(part));
     };
     // A NaN never goes away, so there is no point in going on.
     while (total.steps < options.steps && !total.converged && !std::isnan(total.residual)) {

@@ -8,6 +8,10 @@
 
 namespace widegrid::runtime {
 
+/// Adds the next stretch of a run to its report. The first, which is the longest, gives the schedule and the
+/// slabs.
+void add_report(RunReport& total, const RunReport& next);
+
 /// The parameter that `options.until` watches. Throws InputError unless it is an accum of one cell.
 size_t residual_of(const std::vector<Parameter>& parameters, const Call& call, const RunOptions& options);
 

@@ -35,7 +35,7 @@ RunReport stream(Scheduler& scheduler, const Call& call, const RunOptions& optio
     // Tables that stream too, and the log of their reads, take the other half.
     const bool paged_tables = std::ranges::any_of(job.tables, &codegen::Table::streamed);
     uint64_t bytes = std::min(scheduler.context().memory.room(), most_stream_bytes) / (paged_tables ? 2 : 1);
-    StreamPlan plan = plan_for(scheduler, call.shape, options.steps, bytes, on_disk);
+    StreamPlan plan = plan_for(scheduler, call.grid_shape(), options.steps, bytes, on_disk);
     RunReport report;
     RunOptions visit = options;
     visit.tuning = Tuning::never;  // Trials need memory that the slabs have taken.
@@ -54,13 +54,13 @@ RunReport stream(Scheduler& scheduler, const Call& call, const RunOptions& optio
         }
         try {
             const RunReport done = visit_slabs(scheduler, call, plan.slabs, parts[part], visit,
-                                               visit.steps == left && part + 1 == parts.size());
+                                               part + 1 == parts.size() ? left - visit.steps : left);
             if (report.steps == 0) report.schedule = done.schedule;
             report.pages = done.pages;
             report.passes += done.passes;
         } catch (const NoRoom&) {
             bytes = bytes / 4 * 3;
-            plan = plan_for(scheduler, call.shape, left, bytes, on_disk);
+            plan = plan_for(scheduler, call.grid_shape(), left, bytes, on_disk);
             continue;
         }
         if (report.traffic.visits == 0) report.traffic = plan.traffic;

@@ -93,7 +93,7 @@ private:
             return intersect(region, stored_.grown(far)).shifted(Extent{} - stored_.low);
         };
         const Region array = in_page(Region{.high = grid_}.shifted(Extent{} - sweep_.excerpt.offset));
-        const Region own = intersect(sweep_.excerpt.own, stored_).shifted(Extent{} - stored_.low);
+        const Region own = intersect(sweep_.excerpt.counted, stored_).shifted(Extent{} - stored_.low);
         frame_.own_low = narrow(own.low);
         frame_.own_high = narrow(own.high);
         frame_.log_first = static_cast<uint32_t>(sweep_.log.first_group);

@@ -40,6 +40,16 @@ void Transfer::add(Direction direction, const std::shared_ptr<const Form>& form,
     });
 }
 
+void Transfer::add_box(Direction direction, const Pages& pages, const Shape& shape, const Box& box,
+                       Store& cells) {
+    int64_t start = 0;
+    for_each_region(shape, box, [&](const Region& region) {
+        add(direction, pages, region, {&cells, region, start});
+        send();
+        start += volume(region.size()) * pages.form().type.size();
+    });
+}
+
 void Transfer::send(size_t left) {
     for (; parcels_.size() > left; parcels_.pop_front()) {
         const Parcel& parcel = parcels_.front();
@@ -76,13 +86,11 @@ void transfer_box(Context& context, Transfer::Direction direction, const Pages& 
                   const Box& box, std::byte* cells) {
     SpanStore store(cells);
     Transfer transfer(context);
-    int64_t start = 0;
-    for_each_region(shape, box, [&](const Region& region) {
-        transfer.add(direction, pages, region, {&store, region, start});
-        transfer.send();
-        start += volume(region.size()) * pages.form().type.size();
-    });
-    transfer.finish();
+    transfer.add_box(direction, pages, shape, box, store);
+    transfer.send();
+    start += volume(region.size()) * pages.form().type.size();
+});
+transfer.finish();
 }
 
 void transfer_all(Context& context, Transfer::Direction direction, const Pages& pages, Store& store) {

@@ -44,6 +44,8 @@ public:
     /// The same for one page, which holds all of the region.
     void add(Direction direction, const std::shared_ptr<const Form>& form, const View& page,
              const Region& region, const HostCells& host);
+    /// Adds and sends a box of an array whose pages these are. `cells` holds that box alone.
+    void add_box(Direction direction, const Pages& pages, const Shape& shape, const Box& box, Store& cells);
     [[nodiscard]] size_t waiting() const { return parcels_.size(); }
     /// Submits parcels until only `left` wait.
     void send(size_t left = 0);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "codegen/frame.hpp"
 #include "layout/rounding.hpp"
 #include "runtime/array_state.hpp"
 #include "runtime/stream_plan.hpp"
@@ -17,7 +18,7 @@ using Direction = Transfer::Direction;
 class Visit {
 public:
     Visit(Scheduler& scheduler, const Call& call, const Paging& slabs, codegen::Phases phases,
-          const RunOptions& options)
+          const RunOptions& options, uint64_t later)
         : scheduler_(scheduler),
           context_(scheduler.context()),
           job_(scheduler.job()),
@@ -28,9 +29,17 @@ public:
           loaded_(job_.loaded(phases)),
           written_(job_.written(phases)),
           excerpt_(Excerpt::whole(job_, call)),
-          transfer_(context_) {
+          transfer_(context_),
+          bounds_(call.bounds()),
+          periodic_(job_.periodic()) {
         if (phases != job_.all()) excerpt_.only = phases;
-        for (size_t axis = 0; axis < 3; ++axis) excerpt_.cut[axis] = slabs.is_cut(axis);
+        Extent around = spread_of(job_, job_.all());
+        for (size_t axis = 0; axis < 3; ++axis) {
+            excerpt_.cut[axis] = slabs.is_cut(axis) || bounds_.cut[axis];
+            periodic_[axis] = periodic_[axis] && !bounds_.cut[axis];
+            around[axis] *= static_cast<int64_t>(std::min<uint64_t>(later, codegen::horizon));
+        }
+        bounds_.own = intersect(bounds_.own.grown(around), bounds_.filled);
     }
 
     RunReport run(bool last) {
@@ -47,7 +56,7 @@ public:
             swap_slabs();
             if (slab > 0) queue_download(slab - 1);
             if (slab + 1 < slabs_.pages()) queue_upload(slab + 1);
-            report = compute(slab);
+            if (!owned(slab).empty()) report = compute(slab);
         }
         transfer_.send();
         swap_slabs();
@@ -62,15 +71,16 @@ private:
 
     // Where a slab and its halo are in the arrays. Along periodic axes they may reach past the edges.
     [[nodiscard]] Region filled(int64_t slab) const {
-        Region bounds{.high = slabs_.grid};
-        const std::array<bool, 3> periodic = job_.periodic();
+        Region bounds = bounds_.filled;
         for (size_t axis = 0; axis < 3; ++axis) {
-            if (!periodic[axis]) continue;
+            if (!periodic_[axis]) continue;
             bounds.low[axis] -= slabs_.margin[axis];
             bounds.high[axis] += slabs_.margin[axis];
         }
         return intersect(slabs_.stored(slab), bounds);
     }
+
+    [[nodiscard]] Region owned(int64_t slab) const { return intersect(slabs_.owned(slab), bounds_.own); }
 
     void allocate_slabs() {
         Extent size = slabs_.core + slabs_.margin + slabs_.margin;
@@ -134,7 +144,7 @@ private:
     void queue_upload(int64_t slab) {
         const Region wanted = filled(slab);
         const Extent to_slab = Extent{} - wanted.low;
-        for_each_image(wanted, slabs_.grid, job_.periodic(), [&](const Region& source, const Extent& shift) {
+        for_each_image(wanted, slabs_.grid, periodic_, [&](const Region& source, const Extent& shift) {
             for (size_t grid = 0; grid < loaded_.size(); ++grid) {
                 if (!loaded_[grid]) continue;
                 transfer_.add(
@@ -148,15 +158,17 @@ private:
         const Extent to_slab = Extent{} - filled(slab).low;
         for (size_t grid = 0; grid < targets_.size(); ++grid) {
             if (!targets_[grid]) continue;
-            transfer_.add(Direction::down, in_transit_[grid], slabs_.owned(slab).shifted(to_slab),
+            transfer_.add(Direction::down, in_transit_[grid], owned(slab).shifted(to_slab),
                           {targets_[grid].get(), Region{.high = slabs_.grid}.shifted(to_slab)});
         }
     }
 
     RunReport compute(int64_t slab) {
-        excerpt_.offset = filled(slab).low;
-        excerpt_.filled = filled(slab).shifted(Extent{} - excerpt_.offset);
-        excerpt_.own = slabs_.owned(slab).shifted(Extent{} - excerpt_.offset);
+        const Extent to_slab = Extent{} - filled(slab).low;
+        excerpt_.offset = bounds_.offset - to_slab;
+        excerpt_.filled = filled(slab).shifted(to_slab);
+        excerpt_.own = owned(slab).shifted(to_slab);
+        excerpt_.counted = intersect(owned(slab), bounds_.counted).shifted(to_slab);
         const auto parcels = static_cast<double>(transfer_.waiting());
         RunOptions options = options_;
         options.progress = [&](double share) {
@@ -165,9 +177,11 @@ private:
                 options_.progress((static_cast<double>(slab) + share) / static_cast<double>(slabs_.pages()));
         };
         try {
-            return scheduler_.run(call_, excerpt_, options);
+            const RunReport report = scheduler_.run(call_, excerpt_, options);
+            started_ = true;
+            return report;
         } catch (const NoRoom& error) {
-            if (slab == 0) throw;
+            if (!started_) throw;
             throw OutOfMemory(error.what());  // Earlier slabs may have changed the arrays.
         }
     }
@@ -185,13 +199,16 @@ private:
     std::vector<std::shared_ptr<Store>> targets_;
     Excerpt excerpt_;
     Transfer transfer_;
+    Bounds bounds_;  // `own` includes what later visits need.
+    std::array<bool, 3> periodic_;
+    bool started_ = false;
 };
 
 }  // namespace
 
 RunReport visit_slabs(Scheduler& scheduler, const Call& call, const Paging& slabs, codegen::Phases phases,
-                      const RunOptions& options, bool last) {
-    return Visit(scheduler, call, slabs, phases, options).run(last);
+                      const RunOptions& options, uint64_t later) {
+    return Visit(scheduler, call, slabs, phases, options, later).run(later == 0);
 }
 
 }  // namespace widegrid::runtime

@@ -6,10 +6,10 @@
 
 namespace widegrid::runtime {
 
-/// Takes the call's grids, which are on the host, through `options.steps` steps of `phases`. With `last`,
-/// results go to the arrays' destinations. Throws NoRoom, with nothing changed, if the slabs do not fit the
-/// device.
+/// Takes the call's grids, which are on the host, through `options.steps` steps of `phases`. `later` more
+/// will follow; if none, results go to the arrays' destinations. Throws NoRoom, with nothing changed, if the
+/// slabs do not fit the device.
 RunReport visit_slabs(Scheduler& scheduler, const Call& call, const Paging& slabs, codegen::Phases phases,
-                      const RunOptions& options, bool last);
+                      const RunOptions& options, uint64_t later);
 
 }  // namespace widegrid::runtime

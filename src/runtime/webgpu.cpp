@@ -7,6 +7,7 @@
 
 #include "layout/rounding.hpp"
 #include "runtime/array_state.hpp"
+#include "runtime/team/team.hpp"
 
 namespace widegrid {
 namespace {
@@ -41,10 +42,11 @@ Device adopt(WGPUDevice device, WGPUAdapter adapter, const DeviceOptions& option
 }
 
 WGPUDevice handle_of(const Device& device) {
-    return device.context().device.raw();
+    return runtime::working_device(device).context().device.raw();
 }
 
 Array wrap(const Device& device, WGPUBuffer buffer, const Shape& shape, const Type& type, uint64_t offset) {
+    runtime::refuse_team(device, "wrapping a buffer");
     Context& context = device.context();
     const std::scoped_lock lock(context.mutex);
     auto resource = std::make_unique<gpu::Resource>(context.device, buffer);
@@ -65,6 +67,7 @@ Array wrap(const Device& device, WGPUBuffer buffer, const Shape& shape, const Ty
 }
 
 Array wrap(const Device& device, WGPUTexture texture) {
+    runtime::refuse_team(device, "wrapping a texture");
     Context& context = device.context();
     const std::scoped_lock lock(context.mutex);
     auto resource = std::make_unique<gpu::Resource>(context.device, texture);
@@ -82,6 +85,7 @@ Array wrap(const Device& device, WGPUTexture texture) {
 }
 
 std::vector<Page> pages_of(const Array& array) {
+    runtime::refuse_team(array.device(), "listing pages");
     Context& context = array.device().context();
     const std::scoped_lock lock(context.mutex);
     array.state().move_to_device();

@@ -13,6 +13,7 @@
 #include "life_pack.wgsl.hpp"
 #include "life_soup.wgsl.hpp"
 #include "life_unpack.wgsl.hpp"
+#include "runtime/team/split.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/generate.hpp"
 #include "widegrid/reduce.hpp"
@@ -58,6 +59,14 @@ LifeRule rule_for(const LifePattern& pattern, const LifeOptions& options) {
     return pattern.rule.empty() ? LifeRule{} : LifeRule::parse(pattern.rule);
 }
 
+// One of the two is a table, but is read only in the cell's own row. So no rank needs another's rows.
+void repack(std::string_view source, const std::string& name, const Array& bytes, const Array& words) {
+    runtime::on_every_rank(words.device(), [&] {
+        Kernel(runtime::working_device(words.device()), source,
+               name)({{"bytes", runtime::part_of(bytes).cells}, {"cells", runtime::part_of(words).cells}});
+    });
+}
+
 void set_bits(std::span<uint32_t> words, uint64_t first, uint64_t count) {
     while (count > 0) {
         const uint64_t taken = std::min(count, word_bits - (first % word_bits));
@@ -96,7 +105,7 @@ Life::Life(const Device& device, const Shape& shape, LifeRule rule, LifeEdges ed
 
 Life::Life(const Array& cells, const LifeOptions& options)
     : Life(cells.device(), cells.shape(), options.rule.value_or(LifeRule{}), options.edges) {
-    Kernel(cells.device(), wgsl::life_pack, "life_pack.wgsl")({{"bytes", cells}, {"cells", words_}});
+    repack(wgsl::life_pack, "life_pack.wgsl", cells, words_);
 }
 
 Life::Life(const Device& device, const Shape& shape, const LifePattern& pattern, const LifeOptions& options)
@@ -142,7 +151,7 @@ uint64_t Life::population() const {
 
 Array Life::result() const {
     Array bytes(words_.device(), shape_, Scalar::u8);
-    Kernel(words_.device(), wgsl::life_unpack, "life_unpack.wgsl")({{"cells", words_}, {"bytes", bytes}});
+    repack(wgsl::life_unpack, "life_unpack.wgsl", bytes, words_);
     return bytes;
 }
 

@@ -11,6 +11,7 @@
 #include "particles_eddies.wgsl.hpp"
 #include "particles_seed.wgsl.hpp"
 #include "particles_speed.wgsl.hpp"
+#include "runtime/team/team.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/rearrange.hpp"
 
@@ -39,7 +40,8 @@ void check_plane(const Shape& shape, std::string_view what) {
 }
 
 /// Checks all that needs no device, and gives the density's shape.
-Shape checked_shape(const ParticleOptions& options) {
+Shape checked_shape(const Device& device, const ParticleOptions& options) {
+    runtime::refuse_team(device, "the particle simulation");
     if (options.field) {
         if (options.field->type() != velocity_type()) {
             throw InputError(fmt::format("the particles' field must hold vec2<f32>, not {}",
@@ -79,7 +81,7 @@ double step_time(const ParticleOptions& options) {
 }  // namespace
 
 Particles::Particles(const Device& device, const ParticleOptions& options)
-    : density_(device, checked_shape(options), Scalar::u32),
+    : density_(device, checked_shape(device, options), Scalar::u32),
       field_(options.field ? *options.field : Array(device, density_.shape(), velocity_type())),
       dt_(step_time(options)),
       inertia_(options.inertia.value_or(options.field ? 0 : 8)),

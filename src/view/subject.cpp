@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "layout/cast.hpp"
+#include "runtime/team/team.hpp"
 #include "view/colormap.hpp"
 #include "widegrid/error.hpp"
 
@@ -41,6 +42,7 @@ void check_style(const Style& style, Show show) {
 }  // namespace
 
 Subject::Subject(const Picture& picture) : array(picture.array), style(picture.style), show(style.show) {
+    runtime::refuse_team(array.device(), "drawing a picture");
     if (array.size() == 0)
         throw InputError(fmt::format("an array of {} has no cells to show", format_shape(array.shape())));
     find_components();

@@ -17,7 +17,7 @@ TEST(Block, RunsCarryEveryCellInOrder) {
     for_each_seed(150, [](Random& random) {
         const Grid grid = any_grid(random);
         const Array from = upload(random_device(random), grid);
-        ops::Operation operation({from});
+        ops::Operation operation("a test", {from});
         const Array to = random.percent(50) ? operation.allocate(grid.shape, grid.type)
                                             : Array(from.device(), grid.shape, grid.type);
         const std::vector<std::byte> packed = pack(grid);
@@ -46,7 +46,7 @@ TEST(Block, RegionsCarryEveryCell) {
     for_each_seed(100, [](Random& random) {
         const Grid grid = any_grid(random);
         const Array from = upload(random_device(random), grid);
-        ops::Operation operation({from});
+        ops::Operation operation("a test", {from});
         const Array to = operation.allocate(grid.shape, grid.type);
         const int64_t cells = operation.block_cells(grid.type.size(), grid.type.size());
         const int64_t width = std::min<int64_t>(cells, random.pick({37, 1 << 20}));
@@ -60,7 +60,7 @@ TEST(Block, RegionsCarryEveryCell) {
 
 TEST(Block, APlainPageIsNotCopied) {
     const Array array(shared_device(), {64, 64}, Scalar::f32);
-    const ops::Operation operation({array});
+    const ops::Operation operation("a test", {array});
     EXPECT_EQ(ops::read(array, ops::Run{0, 4096}).scratch, nullptr);
     EXPECT_EQ(ops::open(array, Region{{0, 4, 0}, {1, 8, 64}}).scratch, nullptr);
     EXPECT_NE(ops::open(array, ops::Run{0, 3}).scratch, nullptr);

@@ -208,7 +208,7 @@ TEST(Sort, PositionsOfTwoWords) {
     Random random(5);
     const Bits bits = random_keys(random, Scalar::f32, 30011);
     const Array keys = array_of(shared_device(paged(4096)), {bits.size()}, Scalar::f32, bytes_of(bits, 4));
-    ops::Operation operation({keys});
+    ops::Operation operation("a test", {keys});
     const Array positions = operation.allocate(keys.shape(), Scalar::i64);
     ops::sorting::sort_long_row(operation, {keys}, {.values = positions}, {0, std::ssize(bits)}, 1000);
     EXPECT_TRUE(

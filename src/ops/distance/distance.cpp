@@ -77,7 +77,7 @@ void check_distance(const Shape& shape, const DistanceOptions& options) {
 
 Array distance_transform(const Array& mask, const DistanceOptions& options) {
     const Problem problem = problem_of(mask, options);
-    ops::Operation operation({mask}, options.progress);
+    ops::Operation operation("a distance transform", {mask}, options.progress);
     const Array distances = operation.allocate(mask.shape(), options.type);
     operation.expect(static_cast<double>(mask.size()));
     if (mask.size() > 0) transform(operation, problem, mask, false, distances);
@@ -89,7 +89,7 @@ NearestSites nearest_sites(const Array& mask, const DistanceOptions& options) {
     problem.indices = std::ssize(mask.shape());
     Shape shape = mask.shape();
     shape.insert(shape.begin(), shape.size());
-    ops::Operation operation({mask}, options.progress);
+    ops::Operation operation("a distance transform", {mask}, options.progress);
     const Array distances = operation.allocate(mask.shape(), options.type);
     const Array indices = operation.allocate(shape, Scalar::i32);
     operation.expect(static_cast<double>(mask.size()));
@@ -99,7 +99,7 @@ NearestSites nearest_sites(const Array& mask, const DistanceOptions& options) {
 
 Array signed_distance(const Array& mask, const DistanceOptions& options) {
     Problem problem = problem_of(mask, options);
-    ops::Operation operation({mask}, options.progress);
+    ops::Operation operation("a distance transform", {mask}, options.progress);
     const Array distances = operation.allocate(mask.shape(), options.type);
     if (mask.size() == 0) return operation.finish(distances);
     operation.expect(2 * static_cast<double>(mask.size()));

@@ -132,7 +132,7 @@ Array apply(const Function& function, const std::vector<Operand>& operands,
     if (function.name == "power" && kind_of(types.result) == NumberKind::integer && cell_count(shape) > 0)
         refuse_negative_powers(operands[1]);
 
-    Operation operation(std::move(arrays));
+    Operation operation("an elementwise function", std::move(arrays));
     Arguments arguments;
     std::string parameters;
     std::string body;

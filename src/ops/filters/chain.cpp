@@ -199,7 +199,7 @@ bool Chain::shares_kernel(size_t stage) const {
 
 Array Chain::run() {
     if (stages_.empty() || type() != output_) add_cast(output_);
-    Operation operation({input_}, progress_);
+    Operation operation("a filter", {input_}, progress_);
     operation.expect(static_cast<double>(stages_.size()));
     std::vector<std::optional<Array>> results(stages_.size() + 1);
     results.front() = input_;

@@ -7,6 +7,7 @@
 #include "ops/block.hpp"
 #include "ops/generate/scaling.hpp"
 #include "ops/shader.hpp"
+#include "runtime/team/split.hpp"
 #include "widegrid/generate.hpp"
 
 namespace widegrid {
@@ -35,12 +36,11 @@ ops::Shader shader_for(const runtime::Context& context, Scalar type, bool normal
     return shader;
 }
 
-}  // namespace
-
-Array random(const Device& device, const Shape& shape, Scalar type, const Distribution& distribution,
-             uint64_t seed, const Progress& progress) {
+// The cells of the seed's sequence from `first` on.
+Array draw(const Device& device, const Shape& shape, int64_t first, Scalar type,
+           const Distribution& distribution, uint64_t seed, const Progress& progress) {
     const ops::Scaling scaling = ops::scaling_of(distribution, type);
-    ops::Operation operation({Array(device, {0}, type)}, progress);
+    ops::Operation operation("random", {Array(device, {0}, type)}, progress);
     const Array result = operation.allocate(shape, type);
     runtime::Context& context = operation.context();
     const bool normal = std::holds_alternative<Normal>(distribution);
@@ -51,11 +51,11 @@ Array random(const Device& device, const Shape& shape, Scalar type, const Distri
     operation.expect(static_cast<double>(result.size()));
     for (const ops::Run& run : runs_of(operation, std::array{result})) {
         const int64_t packs = ceil_div(run.count * size, 16);
-        const int64_t skipped = run.first * size % 16;
+        const int64_t skipped = (first + run.first) * size % 16;
         const int64_t shifted = skipped != 0 ? 1 : 0;
         std::vector<int64_t> words{packs};
-        for (const uint64_t wide : {static_cast<uint64_t>(run.first * size / 16), seed, scaling.offset,
-                                    scaling.scale, scaling.rejected})
+        for (const uint64_t wide : {static_cast<uint64_t>((first + run.first) * size / 16), seed,
+                                    scaling.offset, scaling.scale, scaling.rejected})
             words.insert(words.end(), {static_cast<int64_t>(wide), static_cast<int64_t>(wide >> 32)});
         words.insert(words.end(), {scaling.most_lead, skipped});
         const ops::Block block = open(result, run);
@@ -67,6 +67,18 @@ Array random(const Device& device, const Shape& shape, Scalar type, const Distri
         operation.advance(static_cast<double>(run.count));
     }
     return operation.finish(result);
+}
+
+}  // namespace
+
+Array random(const Device& device, const Shape& shape, Scalar type, const Distribution& distribution,
+             uint64_t seed, const Progress& progress) {
+    const runtime::Team* team = runtime::team_of(device);
+    if (team == nullptr) return draw(device, shape, 0, type, distribution, seed, progress);
+    return runtime::make_split(device, shape, [&](const Box& own) {
+        return draw(*team->local, own.shape, static_cast<int64_t>(runtime::cells_before(own)), type,
+                    distribution, seed, progress);
+    });
 }
 
 }  // namespace widegrid

@@ -10,6 +10,8 @@
 #include "ops/block.hpp"
 #include "ops/histogram/search.hpp"
 #include "ops/shader.hpp"
+#include "runtime/team/combine.hpp"
+#include "runtime/team/split.hpp"
 
 namespace widegrid::ops {
 namespace {
@@ -91,7 +93,15 @@ void add_cells(Operation& operation, const Array& array, const BinSearch& search
 }  // namespace
 
 Array count_bins(const Array& array, std::span<const double> edges, const Progress& progress) {
-    Operation operation({array}, progress);
+    if (runtime::team_of(array.device()) != nullptr) {
+        const Array counts(array.device(), {edges.size() - 1}, Scalar::i64);
+        runtime::on_every_rank(array.device(), [&] {
+            runtime::combine(count_bins(runtime::counted_cells(array), edges, progress), counts,
+                             runtime::Merge::add);
+        });
+        return counts;
+    }
+    Operation operation("a histogram", {array}, progress);
     const int64_t bins = std::ssize(edges) - 1;
     // A pass's counts and keys take half of the scratch room.
     const int64_t most = operation.block_cells(8, 32);

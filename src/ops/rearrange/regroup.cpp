@@ -28,7 +28,7 @@ Array regroup(const Array& array, const Type& type, const Progress& progress) {
     if (!conversion.keeps_bytes() || !is_packed(array.type()) || !is_packed(type))
         return runtime::converted(array, type, "the array");
 
-    ops::Operation operation({array}, progress);
+    ops::Operation operation("regroup", {array}, progress);
     const Array result = operation.allocate(conversion.shape(), type);
     const int64_t from_size = array.type().size();
     const int64_t to_size = type.size();

@@ -112,7 +112,7 @@ void scatter(const Array& target, const Array& indices, const Array& values, con
     ops::require_same_type(target, values);
     if (values.size() == 0 && indices.size() > 0)
         throw InputError(fmt::format("there are no values for the {} indices", indices.size()));
-    ops::Operation operation({target, indices, values}, progress);
+    ops::Operation operation("scatter", {target, indices, values}, progress);
     if (indices.size() == 0) return;
     operation.expect(2 * static_cast<double>(indices.size() + (ops::is_table(target) ? 0 : target.size())));
     check_indices(operation, indices, static_cast<int64_t>(target.size()), "the target");

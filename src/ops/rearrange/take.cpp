@@ -139,7 +139,7 @@ Array take(const Array& array, const Array& indices, std::optional<int64_t> axis
     const size_t indexed = ops::checked_axis(axis.value_or(0), sides);
     const auto length = static_cast<int64_t>(sides[indexed]);
 
-    ops::Operation operation({array, indices}, progress);
+    ops::Operation operation("take", {array, indices}, progress);
     operation.expect(
         static_cast<double>(indices.size() + cell_count(shape) + (ops::is_table(array) ? 0 : array.size())));
     check_indices(operation, indices, length, axis ? fmt::format("axis {}", indexed) : "the array");

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ops/reduce/fold.hpp"
+#include "runtime/team/fetch.hpp"
 #include "widegrid/rearrange.hpp"
 
 namespace widegrid {
@@ -39,6 +40,9 @@ public:
         operation_.advance(static_cast<double>(cells));
     }
 
+    /// The Accs so far, if the last box had no result.
+    [[nodiscard]] const Block& carried() const { return carried_.value(); }
+
 private:
     Operation& operation_;
     const Monoid& monoid_;
@@ -47,8 +51,9 @@ private:
     std::optional<Block> carried_;
 };
 
-Array reduce_whole(Operation& operation, const Array& array, const Monoid& monoid) {
-    const Array result = operation.allocate({}, monoid.result);
+// `first` is the position of the array's first cell.
+void fold_cells(Operation& operation, Folder& folder, const Array& array, int64_t first,
+                const Block* target) {
     const Extent grid = fold(array.shape());
     const bool runs = tiles_are_runs(array) || array.size() == 0;
     const int64_t most_rows = runs ? max_page_side : most_partials(operation);
@@ -57,13 +62,45 @@ Array reduce_whole(Operation& operation, const Array& array, const Monoid& monoi
         boxes.insert(boxes.end(), bundle.begin(), bundle.end());
     });
     if (boxes.empty()) boxes.emplace_back();
-    const Block target = open(result, Run{0, 1});
-    Folder folder(operation, monoid, true, volume(grid));
     for (const Region& region : boxes) {
         Strided box = read_strided(array, region);
         if (runs) box.size = {1, 1, volume(box.size)};
-        folder.add(box, x_axis, {flat_index(region.low, grid), grid[1] * grid[2], grid[2]},
-                   &region == &boxes.back() ? &target : nullptr);
+        folder.add(box, x_axis, {first + flat_index(region.low, grid), grid[1] * grid[2], grid[2]},
+                   &region == &boxes.back() ? target : nullptr);
+    }
+}
+
+// Every rank folds its own cells into one Acc, and then the Accs of all.
+void fold_ranks(Operation& operation, runtime::Team& team, const Array& array, const Monoid& monoid,
+                const Block& target) {
+    const auto count = static_cast<int64_t>(array.size());
+    Folder own(operation, monoid, true, count);
+    const auto first = static_cast<int64_t>(runtime::cells_before(runtime::part_of(array).box));
+    fold_cells(operation, own, runtime::counted_cells(array), first, nullptr);
+    std::array<std::byte, acc_bytes> acc{};
+    download(operation.context(), own.carried(), acc);
+    const auto accs = team.gather(acc);
+    Folder all(operation, monoid, true, count);
+    const auto most = static_cast<size_t>(most_partials(operation));
+    for (std::span rest(accs); !rest.empty();) {
+        const auto some = rest.first(std::min(rest.size(), most));
+        rest = rest.subspan(some.size());
+        const Block block = Block::make(operation.context(), acc_type(), std::ssize(some));
+        upload(operation.context(), block, std::as_bytes(some));
+        all.add(Strided::dense(block, {1, 1, std::ssize(some)}), x_axis, {},
+                rest.empty() ? &target : nullptr);
+    }
+}
+
+// The result is on the operation's device, even if the array is split.
+Array reduce_whole(Operation& operation, const Array& array, const Monoid& monoid) {
+    const Array result = operation.allocate({}, monoid.result);
+    const Block target = open(result, Run{0, 1});
+    if (runtime::Team* team = runtime::team_of(array.device())) {
+        fold_ranks(operation, *team, array, monoid, target);
+    } else {
+        Folder folder(operation, monoid, true, static_cast<int64_t>(array.size()));
+        fold_cells(operation, folder, array, 0, &target);
     }
     write(result, Run{0, 1}, target);
     return result;
@@ -106,10 +143,23 @@ Array reduce_with(const Array& array, const Monoid& monoid, const ReduceOptions&
         throw InputError(fmt::format("{} needs at least one cell, and the array has the shape {}",
                                      needs_cells, format_shape(shape)));
     }
-    Operation operation({array}, options.progress);
-    operation.expect(static_cast<double>(array.size()));
-    return operation.finish(options.axis && shape.size() > 1 ? reduce_along(operation, array, axis, monoid)
-                                                             : reduce_whole(operation, array, monoid));
+    const bool along = options.axis && shape.size() > 1;
+    const auto run_on = [&](const Array& own) {
+        Operation operation("a reduction", {own}, options.progress);
+        operation.expect(static_cast<double>(own.size()));
+        return operation.finish(along ? reduce_along(operation, own, axis, monoid)
+                                      : reduce_whole(operation, array, monoid));
+    };
+    if (runtime::team_of(array.device()) == nullptr) return run_on(array);
+    Shape rest = along ? shape : Shape{};
+    if (along) rest.erase(rest.begin() + static_cast<ptrdiff_t>(axis));
+    return runtime::make_split(array.device(), rest, [&](Box lines) {
+        // Those are the rank's own rows, unless the first axis is reduced or the only one left.
+        if (!along || (axis > 0 && rest.size() > 1)) return run_on(runtime::part_of(array).cells);
+        lines.start.insert(lines.start.begin() + static_cast<ptrdiff_t>(axis), 0);
+        lines.shape.insert(lines.shape.begin() + static_cast<ptrdiff_t>(axis), shape[axis]);
+        return run_on(runtime::fetch_part(array, lines).cells);
+    });
 }
 
 // A reduction's shader has no source map and a kernel's has, so declarations are compiled as one for the

@@ -139,7 +139,7 @@ Array scan(const Array& array, const ScanOptions& options) {
     sum.shader.constant("EXCLUSIVE", options.exclusive ? 1 : 0);
     const Shape shape = options.axis ? array.shape() : Shape{array.size()};
     const size_t axis = ops::checked_axis(options.axis.value_or(0), shape);
-    ops::Operation operation({array}, options.progress);
+    ops::Operation operation("scan", {array}, options.progress);
     operation.expect(static_cast<double>(array.size()));
     if (array.size() == 0 ||
         cell_count({shape.begin() + static_cast<ptrdiff_t>(axis) + 1, shape.end()}) == 1) {

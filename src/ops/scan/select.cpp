@@ -154,7 +154,7 @@ Array select(const Array& array, const Array& mask, const Progress& progress) {
         throw InputError(fmt::format("the mask has the shape {}, but the array has {}",
                                      format_shape(mask.shape()), format_shape(array.shape())));
     }
-    ops::Operation operation({array, mask}, progress);
+    ops::Operation operation("select", {array, mask}, progress);
     if (array.size() == 0) return operation.allocate({0}, array.type());
     return operation.finish(ops::Selection(operation, array, mask).gather());
 }

@@ -27,7 +27,7 @@ int64_t whole_rows(int64_t cells, int64_t length) {
 // Sorts each stretch of `length` cells.
 Arrays sort_rows(const Arrays& from, Wanted wanted, const Shape& shape, int64_t length,
                  const Progress& progress) {
-    ops::Operation operation(from.all(), progress);
+    ops::Operation operation("sort", from.all(), progress);
     Arrays to;
     if (wanted == Wanted::cells) to.keys = operation.allocate(shape, from.keys->type());
     if (from.values || wanted == Wanted::positions)

@@ -1,0 +1,10 @@
+# The target widegrid::mpi, if MPI is found. No other layer links it.
+if(WIDEGRID_USE_MPI AND NOT EMSCRIPTEN AND NOT SKBUILD)
+  set(MPI_CXX_SKIP_MPICXX TRUE)
+  find_package(MPI 3 QUIET COMPONENTS CXX)
+endif()
+if(NOT WIDEGRID_USE_MPI OR NOT TARGET MPI::MPI_CXX)
+  return()
+endif()
+widegrid_layer(mpi USES widegrid_runtime MPI::MPI_CXX)
+add_library(widegrid::mpi ALIAS widegrid_mpi)
