@@ -87,10 +87,7 @@ void transfer_box(Context& context, Transfer::Direction direction, const Pages& 
     SpanStore store(cells);
     Transfer transfer(context);
     transfer.add_box(direction, pages, shape, box, store);
-    transfer.send();
-    start += volume(region.size()) * pages.form().type.size();
-});
-transfer.finish();
+    transfer.finish();
 }
 
 void transfer_all(Context& context, Transfer::Direction direction, const Pages& pages, Store& store) {

@@ -16,7 +16,7 @@ struct Seen {
 };
 
 Seen check(uint64_t count, const Profile& profile,
-           const std::vector<DeviceOptions>& sites = {{}, paged(), tiled()},
+           const std::vector<DeviceOptions>& sites = {{}, paged(), tiled(64, 16)},
            const std::vector<uint32_t>& team_sizes = {2, 3, 3, 5}) {
     Seen seen;
     for_each_seed(count, [&](Random& random) {
