@@ -104,7 +104,7 @@ async function smallCall(device) {
   const usage = GPUBufferUsage.STORAGE;
   const buffers = [0, 1].map(() => device.gpu.createBuffer({ size: 4096, usage }));
   const byHand = writtenByHand(device.gpu, works.stencil.byHand[1], 32, buffers);
-  return race(device, [() => kernel.run({ u, k: 0.5 }), byHand], 2000, 4);
+  return await race(device, [() => kernel.run({ u, k: 0.5 }), byHand], 2000, 4);
 }
 
 export async function measure(sides) {
