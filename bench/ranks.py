@@ -39,7 +39,14 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=given.disk) as folder:
         plate, one, many = (Path(folder, name) for name in ("plate.npy", "one.npy", "many.npy"))
         run(given.widegrid, "run", EXAMPLES / "plate.wgsl", f"--shape={given.side}x{given.side}", "-o", plate)
-        heat = [given.widegrid, "run", EXAMPLES / "heat.wgsl", f"u={plate}", f"--steps={given.steps}", "--tune=never"]
+        heat = [
+            given.widegrid,
+            "run",
+            EXAMPLES / "heat.wgsl",
+            f"u={plate}",
+            f"--steps={given.steps}",
+            "--tune=never",
+        ]
         alone = run(*heat, "-o", one)["cells_per_second"]
         print(f"one process: {alone / 1e9:.4g} Gcell/s")
         for ranks in given.ranks:

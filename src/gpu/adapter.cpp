@@ -50,6 +50,10 @@ std::vector<size_t> best_matches(std::span<const Adapter> found, std::string_vie
     return matches;
 }
 
+bool is_swiftshader(const AdapterInfo& adapter) {
+    return mentions(adapter.name, "swiftshader");
+}
+
 Adapter choose_adapter(std::string_view wanted) {
     std::vector<Adapter> found = find_adapters();
     return std::move(found[best_matches(found, wanted).front()]);

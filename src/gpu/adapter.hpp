@@ -27,6 +27,9 @@ std::vector<size_t> best_matches(std::span<const Adapter> found, std::string_vie
 /// The first of those.
 Adapter choose_adapter(std::string_view wanted);
 
+/// The browsers' CPU device, which runs both sides of a branch and is slow to start an invocation.
+bool is_swiftshader(const AdapterInfo& adapter);
+
 /// With the limits and features that the device was given. `adapter` may be null.
 AdapterInfo describe(WGPUDevice device, WGPUAdapter adapter);
 

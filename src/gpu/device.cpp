@@ -35,31 +35,17 @@ void Device::try_binding(const WGPUBindGroupLayoutEntry& kind, const WGPUBindGro
     });
 }
 
-std::exception_ptr Device::run_in_scopes(const std::function<void()>& calls) {
-    throw_if_failed();
-    wgpuDevicePushErrorScope(raw(), WGPUErrorFilter_Validation);
-    wgpuDevicePushErrorScope(raw(), WGPUErrorFilter_OutOfMemory);
-    try {
-        calls();
-    } catch (...) {
-        return std::current_exception();
-    }
-    return nullptr;
-}
-
 void Device::checked(const std::function<void()>& calls) {
-    const std::exception_ptr thrown = run_in_scopes(calls);
-    const ScopeErrors errors = driver_.pop_scopes();
-    if (thrown) std::rethrow_exception(thrown);
+    throw_if_failed();
+    const ScopeErrors errors = driver_.check(calls);
     throw_if_failed();
     if (errors.exhausted) throw OutOfMemory("the device is out of memory");
     if (errors.invalid) throw ValidationError(*errors.invalid);
 }
 
 void Device::watched(const std::function<void()>& calls) {
-    const std::exception_ptr thrown = run_in_scopes(calls);
-    driver_.pop_scopes_later();
-    if (thrown) std::rethrow_exception(thrown);
+    throw_if_failed();
+    driver_.watch(calls);
     throw_if_failed();
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -56,9 +55,6 @@ public:
     void throw_if_failed();
 
 private:
-    /// Opens the scopes that the driver pops, and gives what the calls throw.
-    std::exception_ptr run_in_scopes(const std::function<void()>& calls);
-
     Adapter adapter_;
     Limits limits_;
     Features features_;

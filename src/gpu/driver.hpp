@@ -43,10 +43,11 @@ public:
     [[nodiscard]] std::optional<std::string> failure() const;
     void fail(const std::string& reason);
 
-    /// Pops an out-of-memory scope and the validation scope around it, and waits for their verdicts.
-    ScopeErrors pop_scopes();
-    /// Pops the same two without waiting. An error in them becomes the failure, by the next wait.
-    void pop_scopes_later();
+    /// Runs WebGPU calls, and waits to hear of their errors.
+    ScopeErrors check(const std::function<void()>& calls);
+    /// Runs calls that prepare a submission or a mapping. An error in them becomes the failure, by the next
+    /// wait.
+    void watch(const std::function<void()>& calls);
 
     /// `commands` must be valid: wgpu-native aborts otherwise.
     Ticket submit(WGPUCommandBuffer commands);
@@ -64,6 +65,9 @@ public:
 
 private:
     struct State;
+
+    /// Pops an out-of-memory scope and the validation scope around it.
+    ScopeErrors pop_scopes();
 
     std::unique_ptr<State> state_;
 };

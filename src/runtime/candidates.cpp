@@ -99,7 +99,7 @@ void add_volume_tiles(uint32_t width, const Limits& limits, std::vector<Schedule
 }  // namespace
 
 std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& grid, uint64_t steps,
-                                        const Limits& limits) {
+                                        const Limits& limits, bool large_blocks) {
     const Weight weight(job);
     const Extent reach = job.reach(job.all());
     const bool unbounded = job.any(job.all(), &lang::Phase::unbounded);
@@ -107,7 +107,8 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
                    .lanes = most_invocations(
                        limits, reach != Extent{} && weight.taps <= 9 && weight.operations <= 32 ? 256 : 128)};
     const auto too_big = [&](uint64_t cells) {
-        return unbounded || cells * weight.operations > 1024 || cells * weight.taps > 256;
+        const uint64_t room = large_blocks ? 2 : 1;
+        return unbounded || cells * weight.operations > 1024 * room || cells * weight.taps > 256 * room;
     };
     const bool by_rows = reach != Extent{} || job.accumulates(job.all()) ||
                          job.any(job.all(), &lang::Phase::uses_index) ||
@@ -116,6 +117,7 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
     const auto too_wide = [&](int64_t width) {
         return by_rows && round_up(grid[x_axis], width) > grid[x_axis] * 9 / 8;
     };
+    if (large_blocks && reach == Extent{}) first.width = 16;
     while (first.width > weight.least_width && (too_wide(first.width) || first.width > job.aligned_width))
         first.width /= 2;
     const size_t row_axis = codegen::row_axis(reach);
@@ -124,10 +126,11 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
     if (large_window) fit_block(job, weight, grid, first);
     while (!large_window && first.width > weight.least_width && too_big(first.width)) first.width /= 2;
     // Rows of one block share their loads.
-    const int64_t rows = large_window          ? 1
-                         : reach[row_axis] > 1 ? 4
-                         : weight.taps > 5     ? 2 * reach[row_axis]
-                                               : 1;
+    const int64_t rows = large_window                        ? 1
+                         : large_blocks && reach != Extent{} ? 16
+                         : reach[row_axis] > 1               ? 4
+                         : weight.taps > 5                   ? 2 * reach[row_axis]
+                                                             : 1;
     while (first.height < std::min(rows, grid[row_axis]) &&
            !too_big(uint64_t{2} * first.height * first.width)) {
         first.height *= 2;

@@ -9,9 +9,10 @@
 
 namespace widegrid::runtime {
 
-/// The likely best first, and the one that asks least of a page last.
+/// The likely best first, and the one that asks least of a page last. `large_blocks` is for a device that is
+/// slow to start an invocation.
 std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& grid, uint64_t steps,
-                                        const Limits& limits);
+                                        const Limits& limits, bool large_blocks);
 
 /// Shapes of tiles. Each may fuse any number of steps; with_steps completes it.
 std::vector<Schedule> fused_tiles(const codegen::Job& job, const Extent& grid, uint32_t subgroup,

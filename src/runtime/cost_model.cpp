@@ -107,8 +107,10 @@ public:
 
     std::vector<Candidate> direct() {
         std::vector<Candidate> found;
+        // Large blocks take longer to compile, which a small array does not repay.
+        const bool large_blocks = gpu::is_swiftshader(context_.device.adapter()) && volume(grid_) >= 1 << 20;
         const std::vector<Schedule> schedules =
-            direct_candidates(passes_.job(), grid_, steps_, context_.limits());
+            direct_candidates(passes_.job(), grid_, steps_, context_.limits(), large_blocks);
         for (const Schedule& schedule : schedules) {
             if (const auto candidate = assess(schedule)) found.push_back(*candidate);
         }

@@ -17,7 +17,7 @@ EM_JS(emscripten::EM_VAL, widegrid_watch, (emscripten::EM_VAL handle), {
         pop: () => Promise.all([device.popErrorScope(), device.popErrorScope()]).catch(() => []),
         hear: (reason) => { watch.failure = watch.failure ?? reason; },
         popLater: () => {
-            const heard = watch.pop().then(([memory, usage]) => watch.hear((memory ?? usage)?.message));
+            const heard = device.popErrorScope().then((error) => watch.hear(error?.message), () => {});
             watch.verdicts = Promise.all([watch.verdicts, heard]).then(() => {});
         },
         after: (promise) => Promise.all([promise, watch.verdicts]).then(([value]) => value, () => {}),
@@ -120,15 +120,15 @@ ScopeErrors Driver::pop_scopes() {
     return result;
 }
 
-void Driver::pop_scopes_later() {
-    state_->watch.call<void>("popLater");
+// Each scope costs the browser a message each way, and the submission or the mapping fails anyway.
+void Driver::watch(const std::function<void()>& calls) {
+    calls();
 }
 
 Ticket Driver::submit(WGPUCommandBuffer commands) {
     wgpuDevicePushErrorScope(device(), WGPUErrorFilter_Validation);
-    wgpuDevicePushErrorScope(device(), WGPUErrorFilter_OutOfMemory);
     wgpuQueueSubmit(queue(), 1, &commands);
-    pop_scopes_later();
+    state_->watch.call<void>("popLater");
     state_->pending.push_back(
         state_->watch.call<val>("after", state_->object["queue"].call<val>("onSubmittedWorkDone")));
     return state_->done + state_->pending.size();

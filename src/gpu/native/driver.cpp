@@ -98,8 +98,8 @@ ScopeErrors Driver::pop_scopes() {
     return errors;
 }
 
-void Driver::pop_scopes_later() {
-    const ScopeErrors errors = pop_scopes();
+void Driver::watch(const std::function<void()>& calls) {
+    const ScopeErrors errors = check(calls);
     if (errors.exhausted) fail("the device is out of memory");
     if (errors.invalid) fail(*errors.invalid);
 }
@@ -136,10 +136,9 @@ Handle<WGPUComputePipeline> Driver::compile(WGPUPipelineLayout layout, WGPUShade
                                             std::string_view entry) {
     const WGPUComputePipelineDescriptor descriptor{.layout = layout,
                                                    .compute = {.module = module, .entryPoint = view(entry)}};
-    wgpuDevicePushErrorScope(device(), WGPUErrorFilter_Validation);
-    wgpuDevicePushErrorScope(device(), WGPUErrorFilter_OutOfMemory);
-    Handle<WGPUComputePipeline> pipeline(wgpuDeviceCreateComputePipeline(device(), &descriptor));
-    const ScopeErrors errors = pop_scopes();
+    Handle<WGPUComputePipeline> pipeline;
+    const ScopeErrors errors =
+        check([&] { pipeline.reset(wgpuDeviceCreateComputePipeline(device(), &descriptor)); });
     if (failure()) return nullptr;
     if (errors.exhausted) throw OutOfMemory("the device is out of memory");
     if (errors.invalid) throw ValidationError(*errors.invalid);

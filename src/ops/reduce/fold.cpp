@@ -20,11 +20,6 @@ bool holds_partials(const Strided& box) {
     return box.block.form->type.kind() != Type::Kind::scalar;
 }
 
-// SwiftShader, the browsers' CPU device, takes a minute to compile an unrolled fold of narrow cells.
-bool compiles_slowly(const AdapterInfo& adapter) {
-    return adapter.name.find("swiftshader") != std::string::npos;
-}
-
 int64_t floor_power(int64_t value) {
     return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(value, 1))));
 }
@@ -93,10 +88,11 @@ void run(const Operation& operation, const Monoid& monoid, const Fold& fold) {
         words.insert(words.end(), {wide, wide >> 32});
     std::vector<gpu::Window> windows{box.block.window, fold.partials.window};
     if (fold.result != nullptr) windows.push_back(fold.result->window);
+    // SwiftShader takes a minute to compile an unrolled fold of narrow cells.
     shader_for(operation, monoid, wgsl::reduce_fold, box, fold.result != nullptr)
         .constant("PACKS", cut.packs ? 1 : 0)
         .constant("TEAM", cut.team ? 1 : 0)
-        .constant("COMPACT", compiles_slowly(operation.device().adapter()) ? 1 : 0)
+        .constant("COMPACT", gpu::is_swiftshader(operation.device().adapter()) ? 1 : 0)
         .constant("BATCH", cut.packs || holds_partials(box) ? 4 : 16)
         .workgroup_bytes(cut.team ? lanes * acc_bytes : 0)
         .run(operation.context(), ceil_div(volume(invocations), lanes), words, windows,
