@@ -54,9 +54,10 @@ def main() -> int:
             rate, mpi = report["cells_per_second"], report["mpi"]
             worst = max(worst, apart := difference(one, many))
             print(
-                f"{ranks} ranks: {rate / 1e9:.4g} Gcell/s, {rate / alone:.1%} of that, in {report['seconds']:.2f} s; "
-                f"a rank has {mpi['peak_device_bytes'] / 2**30:.2f} GiB, receives {mpi['halo_bytes'] / 1e9:.2f} GB "
-                f"in {mpi['exchanges']} exchanges and waits {mpi['wait_seconds']:.2f} s; results differ by {apart:g}"
+                f"{ranks} ranks: {rate / 1e9:.4g} Gcell/s, {rate / alone:.1%} of that, "
+                f"in {report['seconds']:.2f} s; a rank has {mpi['peak_device_bytes'] / 2**30:.2f} GiB, "
+                f"receives {mpi['halo_bytes'] / 1e9:.2f} GB in {mpi['exchanges']} exchanges "
+                f"and waits {mpi['wait_seconds']:.2f} s; results differ by {apart:g}"
             )
     return 0 if worst <= 1e-3 else 1
 

@@ -1,0 +1,68 @@
+"""Inputs, samples and times, in the same way for every library."""
+
+import math
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from cases import Case
+
+type Array = Any
+
+# A prime, so that the pattern of a large array lines up with none of its rows.
+PATTERN_CELLS = 1_000_003
+
+
+def pattern(dtype: str, levels: int, seed: int) -> Array:
+    generator = np.random.default_rng(seed)
+    if dtype == "bool":
+        return generator.random(PATTERN_CELLS) < 0.99
+    if dtype.startswith("float"):
+        return generator.random(PATTERN_CELLS).astype(dtype)
+    return generator.integers(0, levels, PATTERN_CELLS).astype(dtype)
+
+
+def make_inputs(
+    case: Case, upload: Callable[[Array], Array], repeat: Callable[[Array, int], Array]
+) -> dict[str, Array]:
+    """`repeat` gives that many copies of a row, as the rows of a new array on the device."""
+    inputs = {}
+    for seed, (name, (shape, dtype, levels)) in enumerate(case.inputs().items()):
+        count = math.prod(shape)
+        copies = repeat(upload(pattern(dtype, levels, seed)), -(-count // PATTERN_CELLS))
+        inputs[name] = copies.reshape(-1)[:count].reshape(shape)
+    return inputs
+
+
+def samples(results: list[Array], download: Callable[[Array], Array]) -> list[float]:
+    """Both ends of each result, and cells all through it."""
+    numbers: list[float] = []
+    for result in results:
+        if isinstance(result, int | float):
+            numbers.append(result)
+            continue
+        flat = result.reshape(-1)
+        for part in (flat[:40], flat[-40:], flat[:: max(flat.shape[0] // 101, 1)]):
+            numbers += np.asarray(download(part), np.float64).tolist()
+    return numbers
+
+
+def seconds_of(call: Callable[[], object], sync: Callable[[], object]) -> float:
+    sync()
+    start = time.perf_counter()
+    call()
+    sync()
+    return time.perf_counter() - start
+
+
+def warm_seconds(call: Callable[[], object], sync: Callable[[], object]) -> float:
+    """For one of many calls in a row. The first has been made."""
+    once = seconds_of(call, sync)
+    if once > 0.1:
+        return once
+    count = min(math.ceil(0.02 / once), 200)
+    return (
+        statistics.median(seconds_of(lambda: [call() for _ in range(count)], sync) for _ in range(3)) / count
+    )
