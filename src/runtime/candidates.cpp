@@ -12,6 +12,10 @@
 namespace widegrid::runtime {
 namespace {
 
+// In shorter rows, a subgroup spans several. Its blocks then take two rows to have enough cells, and no more,
+// or their loads would lie far apart.
+constexpr int64_t thin_row = 32;
+
 // What a job asks of one cell.
 struct Weight {
     uint32_t least_width = 1;
@@ -62,9 +66,10 @@ void fit_block(const codegen::Job& job, const Weight& weight, const Extent& grid
     constexpr uint64_t most_taps = 800;
     const size_t axis = codegen::row_axis(job.reach(job.all()));
     const double column = reads_of(job, axis, 1, 1);
+    const int64_t tallest = grid[x_axis] < thin_row ? std::min<int64_t>(grid[axis], 2) : grid[axis];
     std::optional<double> least;
     for (uint32_t width = schedule.width; width >= weight.least_width; width /= 2) {
-        for (uint32_t height = 1; width * height <= 16 && height <= grid[axis]; height *= 2) {
+        for (uint32_t height = 1; width * height <= 16 && height <= tallest; height *= 2) {
             const double cells = width * height;
             const double operations = cells * static_cast<double>(weight.operations);
             const bool smallest = width == weight.least_width && height == 1;
@@ -115,22 +120,24 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
                          job.any(job.all(), &lang::Phase::uses_index64);
     // Rows are padded to the width, which must not swell a thin array.
     const auto too_wide = [&](int64_t width) {
-        return by_rows && round_up(grid[x_axis], width) > grid[x_axis] * 9 / 8;
+        return by_rows && round_up(grid[x_axis], width) > grid[x_axis] * 5 / 4;
     };
     if (large_blocks && reach == Extent{}) first.width = 16;
     while (first.width > weight.least_width && (too_wide(first.width) || first.width > job.aligned_width))
         first.width /= 2;
     const size_t row_axis = codegen::row_axis(reach);
+    const bool thin = by_rows && grid[x_axis] < thin_row;
     const bool large_window = weight.taps > 9 && weight.taps > 2 * weight.leaves && weight.taps <= 1024 &&
                               !unbounded && !job.any(job.all(), &lang::Phase::roams);
     if (large_window) fit_block(job, weight, grid, first);
     while (!large_window && first.width > weight.least_width && too_big(first.width)) first.width /= 2;
     // Rows of one block share their loads.
-    const int64_t rows = large_window                        ? 1
-                         : large_blocks && reach != Extent{} ? 16
-                         : reach[row_axis] > 1               ? 4
-                         : weight.taps > 5                   ? 2 * reach[row_axis]
-                                                             : 1;
+    const int64_t rows = large_window                                                          ? 1
+                         : large_blocks && reach != Extent{}                                   ? 16
+                         : thin                                                                ? 2
+                         : reach[row_axis] > 1 || (reach[row_axis] > 0 && grid[row_axis] <= 8) ? 4
+                         : weight.taps > 5 ? 2 * reach[row_axis]
+                                           : 1;
     while (first.height < std::min(rows, grid[row_axis]) &&
            !too_big(uint64_t{2} * first.height * first.width)) {
         first.height *= 2;

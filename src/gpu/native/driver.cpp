@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <wgpu.h>
 
+#include <atomic>
+#include <chrono>
 #include <mutex>
 
 #include "gpu/native/request.hpp"
@@ -35,6 +37,9 @@ struct Driver::State {
     std::optional<std::string> failure;
     Handle<WGPUDevice> device;
     Handle<WGPUQueue> queue;
+    bool spins = false;  // Not on a CPU device, which needs the core.
+    std::atomic<bool> idle = false;
+    Ticket last = 0;
 };
 
 Driver::Driver(const Adapter& adapter, const Limits& limits, const Features& features)
@@ -65,6 +70,7 @@ Driver::Driver(const Adapter& adapter, const Limits& limits, const Features& fea
                               .userdata2 = &refusal});
     if (!state_->device) throw DeviceError(fmt::format("{} refused to open: {}", adapter.info.name, refusal));
     state_->queue.reset(wgpuDeviceGetQueue(device()));
+    state_->spins = adapter.info.kind != AdapterKind::cpu;
 }
 
 Driver::Driver(WGPUDevice adopted) : state_(std::make_unique<State>()) {
@@ -105,10 +111,24 @@ void Driver::watch(const std::function<void()>& calls) {
 }
 
 Ticket Driver::submit(WGPUCommandBuffer commands) {
-    return wgpuQueueSubmitForIndex(queue(), 1, &commands);
+    return state_->last = wgpuQueueSubmitForIndex(queue(), 1, &commands);
 }
 
 void Driver::wait(Ticket ticket) {
+    // A thread that sleeps wakes late, so a short wait is spent polling.
+    if (state_->spins && ticket == state_->last) {
+        constexpr auto longest_spin = std::chrono::milliseconds(2);
+        const auto until = std::chrono::steady_clock::now() + longest_spin;
+        const auto done = [](WGPUQueueWorkDoneStatus, void* state, void*) {
+            static_cast<State*>(state)->idle = true;
+        };
+        state_->idle = false;
+        wgpuQueueOnSubmittedWorkDone(
+            queue(),
+            {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = done, .userdata1 = state_.get()});
+        while (!state_->idle && std::chrono::steady_clock::now() < until)
+            wgpuDevicePoll(device(), 0, nullptr);
+    }
     wgpuDevicePoll(device(), 1, &ticket);
 }
 
