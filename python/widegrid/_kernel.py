@@ -1,6 +1,5 @@
 """Kernels: what happens to one cell."""
 
-import operator
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _core
+from ._arguments import whole_number
 from ._array import Array, asarray
 from ._choice import choose
 from ._device import Device, default_device
@@ -22,12 +22,6 @@ _MOST_STEPS_UNTIL = 1_000_000
 def boundary_of(boundary: Boundary) -> _core.Boundary:
     """Reads "wrap", "constant:1.5" or a mode for each axis."""
     return _core.Boundary.parse(boundary if isinstance(boundary, str) else ",".join(boundary))
-
-
-def _count(number: int, name: str) -> int:
-    if not 0 <= operator.index(number) < 2**64:
-        raise _core.InputError(f"{name} is a count, which {number} is not")
-    return operator.index(number)
 
 
 class Kernel:
@@ -112,12 +106,12 @@ class Kernel:
             general = boundary_of(boundary)
         report = self._for(device).call(
             arguments,
-            (1 if until is None else _MOST_STEPS_UNTIL) if steps is None else _count(steps, "steps"),
-            _count(first_step, "first_step"),
+            (1 if until is None else _MOST_STEPS_UNTIL) if steps is None else whole_number("steps", steps),
+            whole_number("first_step", first_step),
             general,
             by_name,
             until,
-            _count(every, "every"),
+            whole_number("every", every),
             choose(_core.Tuning, tuning, "tuning"),
             schedule,
         )

@@ -217,6 +217,10 @@ std::string describe_range(Scalar scalar) {
     return fmt::format("{}, which holds {}", to_string(scalar), range);
 }
 
+bool is_signed_integer(Scalar scalar) {
+    return visit_scalar(scalar, []<class T>(T) { return std::signed_integral<T>; });
+}
+
 bool is_integer(Scalar scalar) {
     return visit_scalar(scalar, []<class T>(T) { return std::integral<T>; });
 }

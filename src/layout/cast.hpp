@@ -33,5 +33,6 @@ std::string format_scalar(Scalar scalar, const std::byte* data);
 std::string describe_range(Scalar scalar);
 
 bool is_integer(Scalar scalar);
+bool is_signed_integer(Scalar scalar);
 
 }  // namespace widegrid

@@ -78,12 +78,11 @@ Shader& Shader::constant(const std::string& name, int64_t value) {
 
 Shader& Shader::scalar(const std::string& name, Scalar scalar) {
     const bool floating = scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64;
-    const bool is_signed = is_integer(scalar) && to_string(scalar).starts_with('i');
     scalars_[name] = scalar;
     return constant(name + "_BYTES", size_of(scalar))
         .constant(name + "_PER_PACK", 16 / size_of(scalar))
         .constant(name + "_FLOAT", floating ? 1 : 0)
-        .constant(name + "_SIGNED", is_signed ? 1 : 0)
+        .constant(name + "_SIGNED", is_signed_integer(scalar) ? 1 : 0)
         .constant(name + "_BOOL", scalar == Scalar::boolean ? 1 : 0);
 }
 

@@ -21,7 +21,7 @@ int whole_bits(Scalar scalar) {
         case Scalar::boolean: return 1;
         case Scalar::f16: return 11;
         case Scalar::f32: return 24;
-        default: return static_cast<int>(8 * size_of(scalar)) - (to_string(scalar).starts_with('i') ? 1 : 0);
+        default: return static_cast<int>(8 * size_of(scalar)) - (is_signed_integer(scalar) ? 1 : 0);
     }
 }
 
@@ -33,7 +33,7 @@ bool widens(const Type& from, const Type& to) {
     const Scalar a = from.scalar();
     const Scalar b = to.scalar();
     if (a == Scalar::f16) return b == Scalar::f32;
-    const bool loses_sign = to_string(a).starts_with('i') && to_string(b).starts_with('u');
+    const bool loses_sign = is_signed_integer(a) && is_integer(b) && !is_signed_integer(b);
     return b != Scalar::unorm8 && (is_integer(a) || a == Scalar::boolean) && !loses_sign &&
            whole_bits(a) <= whole_bits(b);
 }

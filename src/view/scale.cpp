@@ -23,17 +23,14 @@ constexpr int64_t most_boxes = 2048;
 constexpr double widest_ratio = 1e50;
 constexpr uint64_t top_bit = uint64_t{1} << 63;
 
-bool is_signed(Scalar scalar) {
-    return is_integer(scalar) && to_string(scalar).starts_with('i');
-}
-
 // The inverse of scalar.wgsl's key, for the type that shaders see.
 double number_of(Scalar seen, uint64_t key) {
     const uint64_t sign = size_of(seen) == 8 ? top_bit : uint64_t{1} << 31;
     const uint64_t bits = (key & sign) != 0 ? key ^ sign : ~key;
     if (seen == Scalar::f64) return std::bit_cast<double>(bits);
     if (seen == Scalar::f32) return std::bit_cast<float>(static_cast<uint32_t>(bits));
-    return is_signed(seen) ? static_cast<double>(static_cast<int64_t>(key - sign)) : static_cast<double>(key);
+    return is_signed_integer(seen) ? static_cast<double>(static_cast<int64_t>(key - sign))
+                                   : static_cast<double>(key);
 }
 
 std::optional<Range> finite_range(const Subject& subject, const Pieces& pieces) {
@@ -92,9 +89,10 @@ Range range_for(const Subject& subject, const Pieces& pieces) {
 // An integer's key, and the number that it stands for.
 std::pair<uint64_t, double> key_near(Scalar scalar, double number) {
     const int bits = size_of(scalar) == 8 ? 64 : 32;
-    const double end = std::ldexp(1.0, is_signed(scalar) ? bits - 1 : bits);
-    const double whole = std::floor(std::clamp(number, is_signed(scalar) ? -end : 0, std::nextafter(end, 0)));
-    if (!is_signed(scalar)) return {static_cast<uint64_t>(whole), whole};
+    const double end = std::ldexp(1.0, is_signed_integer(scalar) ? bits - 1 : bits);
+    const double whole =
+        std::floor(std::clamp(number, is_signed_integer(scalar) ? -end : 0, std::nextafter(end, 0)));
+    if (!is_signed_integer(scalar)) return {static_cast<uint64_t>(whole), whole};
     return {static_cast<uint64_t>(static_cast<int64_t>(whole)) + (uint64_t{1} << (bits - 1)), whole};
 }
 

@@ -101,7 +101,7 @@ void Chain::require_float64(Scalar from, Scalar to) const {
                                  to_string(from), to_string(to),
                                  from != to && size_of(to) == 8 && size_of(from) < 8
                                      ? "ask for an output of f32"
-                                     : "convert the input to f32 first (--type f32)"));
+                                     : "convert the input to f32 first (on the command line, --type f32)"));
 }
 
 Stage Chain::comparing(std::string_view wgsl, const Placed& window, Fold fold) const {

@@ -101,9 +101,10 @@ Array ranked(const Array& input, const Placed& window, int64_t rank, const Filte
     }
     const bool few = window.count() <= most_sorted_cells && volume(window.size) <= lang::short_loop_reads;
     Stage stage = chain.comparing(few ? wgsl::filter_network : wgsl::filter_bisect, window, Fold::minimum);
-    stage.declarations = fmt::format(
-        "const RANK$ = {};\nconst WIDE$ = {};\nconst FLOAT$ = {};\nconst SIGNED$ = {};", rank,
-        size_of(stage.acc) == 8, !is_integer(stage.acc), !is_integer(stage.acc) || is_signed(stage.acc));
+    stage.declarations =
+        fmt::format("const RANK$ = {};\nconst WIDE$ = {};\nconst FLOAT$ = {};\nconst SIGNED$ = {};", rank,
+                    size_of(stage.acc) == 8, !is_integer(stage.acc),
+                    !is_integer(stage.acc) || is_signed_integer(stage.acc));
     if (!few) {
         constexpr double infinity = std::numeric_limits<double>::infinity();
         stage.arguments = {{"lowest", saturated(-infinity, stage.from)},

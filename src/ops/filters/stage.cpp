@@ -58,7 +58,7 @@ std::string types_of(const Stage& stage) {
         "alias From$ = {};\nalias Acc$ = {};\nalias To$ = {};\nalias Whole$ = {};\nconst WHOLE_BITS$ = {};\n"
         "const TO_BITS$ = {};\nconst TO_SIGNED$ = {};\nconst TRUNCATES$ = {};\nconst SLACK$ = {};\n",
         to_string(stage.from), to_string(stage.acc), to_string(stage.to), wide ? "i64" : "i32",
-        wide ? 64 : 32, stage.to == Scalar::boolean ? 1 : 8 * size_of(stage.to), is_signed(stage.to),
+        wide ? 64 : 32, stage.to == Scalar::boolean ? 1 : 8 * size_of(stage.to), is_signed_integer(stage.to),
         is_whole(stage.to) && stage.fold == Fold::sum,
         stage.rounds ? std::ldexp(1.0, wide ? -50 : -21) : 0.0);
 }
@@ -86,10 +86,6 @@ Scalar comparable(Scalar scalar) {
     return scalar == Scalar::boolean ? Scalar::u32 : seen_as(scalar);
 }
 
-bool is_signed(Scalar scalar) {
-    return seen_as(scalar) == Scalar::i32 || scalar == Scalar::i64;
-}
-
 bool is_whole(Scalar scalar) {
     return is_integer(scalar) || scalar == Scalar::boolean;
 }
@@ -103,10 +99,11 @@ Value saturated(double value, Scalar scalar) {
     }
     if (std::isnan(value)) return 0;
     if (!whole) return std::clamp(value, 0.0, 1.0);
-    const uint32_t bits = scalar == Scalar::boolean ? 1 : (8 * size_of(scalar)) - (is_signed(scalar) ? 1 : 0);
+    const uint32_t bits =
+        scalar == Scalar::boolean ? 1 : (8 * size_of(scalar)) - (is_signed_integer(scalar) ? 1 : 0);
     const double end = std::ldexp(1.0, static_cast<int>(bits));
     if (value >= end) return std::numeric_limits<uint64_t>::max() >> (64 - bits);
-    return std::trunc(std::max(value, is_signed(scalar) ? -end : 0.0)) + 0.0;
+    return std::trunc(std::max(value, is_signed_integer(scalar) ? -end : 0.0)) + 0.0;
 }
 
 }  // namespace widegrid::ops::filters

@@ -44,7 +44,6 @@ std::string text_of(const Stage& stage, size_t number, size_t rank);
 
 /// The type in which a kernel can compare cells.
 Scalar comparable(Scalar scalar);
-bool is_signed(Scalar scalar);
 /// An integer or bool.
 bool is_whole(Scalar scalar);
 

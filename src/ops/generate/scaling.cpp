@@ -97,7 +97,7 @@ Scaling scaling(const Integers& integers, Scalar type) {
     if (!is_integer(type) && type != Scalar::boolean)
         throw InputError(
             fmt::format("random integers need an integer type or bool, not {}", to_string(type)));
-    const bool is_signed = to_string(type).starts_with('i');
+    const bool is_signed = is_signed_integer(type);
     const Scalar wide = is_signed ? Scalar::i64 : Scalar::u64;
     const uint64_t largest =
         type == Scalar::boolean ? 1 : ~uint64_t{0} >> (64 - (8 * size_of(type)) + (is_signed ? 1 : 0));

@@ -18,7 +18,7 @@ public:
     explicit Keys(Scalar scalar)
         : scalar_(scalar),
           floating_(scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64),
-          signed_(is_integer(scalar) && to_string(scalar).starts_with('i')),
+          signed_(is_signed_integer(scalar)),
           sign_(uint64_t{1} << ((8 * size_of(scalar)) - 1)),
           ones_(sign_ | (sign_ - 1)),
           least_(floating_ ? float_key(-infinity) : 0),

@@ -31,7 +31,8 @@ Monoid sum(Reduction reduction, Scalar cell, const Features& features) {
     const bool count = reduction == Reduction::count;
     const bool floating = !count && (seen_as(cell) == Scalar::f32 || cell == Scalar::f64);
     if (floating && cell == Scalar::f64 && !features.float64)
-        throw InputError("this device cannot add f64; convert the array to f32, as --type f32 does");
+        throw InputError(
+            "this device cannot add f64; convert the array to f32 (on the command line, --type f32)");
     Shader shader("a sum", floating ? wgsl::reduce_float_sum : wgsl::reduce_integer_sum);
     shader.constant("MEAN", mean ? 1 : 0).constant("COUNT", count ? 1 : 0).constant("PARTS", 1);
     if (floating) return {shader, cell == Scalar::unorm8 ? Scalar::f32 : cell};
@@ -41,10 +42,12 @@ Monoid sum(Reduction reduction, Scalar cell, const Features& features) {
 
 }  // namespace
 
+bool adds(Reduction reduction) {
+    return reduction == Reduction::sum || reduction == Reduction::mean || reduction == Reduction::count;
+}
+
 Monoid monoid_of(Reduction reduction, Scalar cell, const Features& features) {
-    const bool adds =
-        reduction == Reduction::sum || reduction == Reduction::mean || reduction == Reduction::count;
-    Monoid monoid = adds ? sum(reduction, cell, features) : extreme(reduction, cell);
+    Monoid monoid = adds(reduction) ? sum(reduction, cell, features) : extreme(reduction, cell);
     monoid.shader.scalar("In", cell).scalar("Out", monoid.result);
     return monoid;
 }

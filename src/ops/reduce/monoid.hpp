@@ -22,6 +22,9 @@ struct Monoid {
     Scalar result = Scalar::f32;
 };
 
+/// Whether it is a kind of sum, and so has a value for no cells.
+bool adds(Reduction reduction);
+
 /// Throws InputError if the device cannot add such cells.
 Monoid monoid_of(Reduction reduction, Scalar cell, const Features& features);
 

@@ -177,11 +177,9 @@ void locate_mistake(const Array& array, const Operator& combine) {
 
 Array reduce(const Array& array, Reduction reduction, const ReduceOptions& options) {
     const std::string_view name = to_string(reduction);
-    const bool adds =
-        reduction == Reduction::sum || reduction == Reduction::mean || reduction == Reduction::count;
     return ops::reduce_with(array,
                             ops::monoid_of(reduction, ops::scalar_of(array, name), array.device().features()),
-                            options, adds ? "" : name);
+                            options, ops::adds(reduction) ? "" : name);
 }
 
 Array reduce(const Array& array, const Operator& combine, const ReduceOptions& options) {
