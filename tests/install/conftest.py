@@ -1,16 +1,15 @@
 """Installs widegrid outside the checkout, and uses it as a stranger would. `./dev test` runs these."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from manual import ROOT, write_inputs
 from scipy import ndimage
 
-ROOT = Path(__file__).resolve().parents[2]
 ENVIRONMENT = Path(sys.prefix).resolve()
 
 
@@ -21,14 +20,6 @@ def run(*command, fails=False, **options):
     return result.stdout + result.stderr if fails else result.stdout
 
 
-def blocks(page, language):
-    """All that a tutorial shows in one language."""
-    text = (ROOT / "docs/tutorials" / page).read_text()
-    found = re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
-    assert found
-    return "".join(found)
-
-
 @pytest.fixture(scope="session")
 def clean(tmp_path_factory):
     """The variables of a machine that has a Vulkan loader and a driver, and nothing else of ours."""
@@ -36,6 +27,21 @@ def clean(tmp_path_factory):
     (home / "libvulkan.so.1").symlink_to(ENVIRONMENT / "lib/libvulkan.so.1")
     drivers = os.pathsep.join(map(str, ENVIRONMENT.glob("share/vulkan/icd.d/*.json")))
     return {"PATH": os.defpath, "HOME": str(home), "LD_LIBRARY_PATH": str(home), "VK_DRIVER_FILES": drivers}
+
+
+class Reader:
+    """A folder with the manual's inputs. The driver's cache of shaders is the usual one, which saves time."""
+
+    def __init__(self, folder):
+        write_inputs(folder)
+        self.folder = folder
+        self.variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        self.variables["WIDEGRID_CACHE"] = str(folder / "cache")
+
+
+@pytest.fixture
+def reader(tmp_path):
+    return Reader(tmp_path)
 
 
 class HeatJob:

@@ -1,10 +1,14 @@
 import os
+import re
 import shutil
 
 import pytest
-from conftest import ENVIRONMENT, ROOT, blocks, run
+from conftest import ENVIRONMENT, ROOT, run
+from manual import PAGES, TUTORIALS, blocks, joined, pages_with
 
 CONSUMER = ROOT / "tests/install/consumer"
+REFERENCE = [page for page in PAGES if page not in TUTORIALS]
+PROJECT = "cmake_minimum_required(VERSION 3.25)\nproject(app LANGUAGES CXX)\nadd_executable(app {})\n"
 
 
 @pytest.fixture(scope="module")
@@ -32,13 +36,45 @@ def test_the_installed_command(prefix, job, clean):
     job.check_command(prefix / "bin/widegrid", clean)
 
 
-def test_the_tutorial(prefix, clean, tmp_path):
-    page = "webgpu-program.md"
-    (tmp_path / "CMakeLists.txt").write_text(blocks(page, "cmake"))
-    (tmp_path / "main.cpp").write_text(blocks(page, "cpp"))
+@pytest.mark.parametrize("page", [page for page in pages_with("cpp") if page in TUTORIALS])
+def test_the_tutorials(page, prefix, clean, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(joined("cmake", page))
+    (tmp_path / "main.cpp").write_text(joined("cpp", page))
     shutil.copy(ROOT / "examples/program.hpp", tmp_path)
     build_against(prefix, tmp_path, tmp_path / "build", clean)
-    assert run(tmp_path / "build/plate", env=clean) == blocks(page, "text")
+    assert run(tmp_path / "build/plate", env=clean) == joined("text", page)
+
+
+def cmake_blocks(fetching):
+    return "".join(b.text for b in blocks("cmake", REFERENCE) if ("FetchContent" in b.text) == fetching)
+
+
+def test_the_manual(prefix, clean, reader):
+    """All other C++ blocks are one program, which the manual's CMake blocks build."""
+    declarations, statements = "", ""
+    for block in blocks("cpp", REFERENCE):
+        includes = re.compile(r"^#include.*", re.MULTILINE)
+        declarations += "".join(f"{line}\n" for line in includes.findall(block.text))
+        code = f'#line {block.line} "{block.page}"\n{includes.sub("", block.small)}'
+        if block.text.startswith("struct"):
+            declarations += code
+        elif "widegrid/window.hpp" in block.text:
+            # A window waits for its user, so this is only compiled and linked.
+            statements += f"if (!device) {{\n{code}}}\n"
+        else:
+            statements += f'std::cerr << "{block}\\n";\n{{\n{code}}}\n'
+
+    project = shutil.copytree(ROOT / "tests/install/snippets", reader.folder / "project")
+    shutil.copy(ROOT / "examples/program.hpp", project)
+    (project / "declarations.inc").write_text(declarations)
+    (project / "statements.inc").write_text(statements)
+    window = "find_package(widegrid REQUIRED COMPONENTS window)\n"
+    window += "target_link_libraries(app PRIVATE widegrid::window)\n"
+    (project / "CMakeLists.txt").write_text(
+        PROJECT.format("main.cpp") + cmake_blocks(fetching=False) + window
+    )
+    build_against(prefix, project, project / "build", clean)
+    run(project / "build/app", cwd=reader.folder, env=reader.variables, timeout=600)
 
 
 def test_fetch_content_builds_only_the_library(job, clean, tmp_path):
@@ -47,13 +83,18 @@ def test_fetch_content_builds_only_the_library(job, clean, tmp_path):
     # so ccache has every object.
     source, build = tmp_path / "widegrid", tmp_path / "build"
     commit = run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
-    fetch = f"GIT_TAG;{commit};SOURCE_DIR;{source};BINARY_DIR;{source}/build"
-    fetch += f";PATCH_COMMAND;mkdir;-p;build;COMMAND;ln;-sfn;{ENVIRONMENT};.env"
-    options = [f"-DREPOSITORY={ROOT.as_uri()}", f"-DFETCH_OPTIONS={fetch}", "-DCMAKE_BUILD_TYPE=Release"]
+    fetch = f'{commit} SOURCE_DIR "{source}" BINARY_DIR "{source}/build"'
+    fetch += f' PATCH_COMMAND mkdir -p build COMMAND ln -sfn "{ENVIRONMENT}" .env'
+    values = {"URL": ROOT.as_uri(), "COMMIT": fetch}
+    lists = PROJECT.format(f'"{CONSUMER}/heat.cpp"')
+    lists += re.sub("URL|COMMIT", lambda word: values[word[0]], cmake_blocks(fetching=True))
+    lists += "target_link_libraries(app PRIVATE widegrid::window)\n"
+    (tmp_path / "CMakeLists.txt").write_text(lists)
+    options = ["-DCMAKE_BUILD_TYPE=Release"]
     variables = os.environ | {"CCACHE_BASEDIR": str(source)}
-    run("cmake", "-S", CONSUMER, "-B", build, "-G", "Unix Makefiles", *options, env=variables)
+    run("cmake", "-S", tmp_path, "-B", build, "-G", "Unix Makefiles", *options, env=variables)
     run("cmake", "--build", build, "--parallel", os.cpu_count(), env=variables)
-    run(build / "heat", *job.arguments, env=clean)
+    run(build / "app", *job.arguments, env=clean)
     job.check()
 
     built = {path.name for path in (source / "build").iterdir()}

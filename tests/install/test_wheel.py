@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ENVIRONMENT, ROOT, blocks, run
+from conftest import ENVIRONMENT, ROOT, run
+from manual import TUTORIALS, joined, pages_with
 
 HEAT = """
 import sys, pathlib, numpy as np, widegrid as wg
@@ -62,10 +63,16 @@ def test_both_find_the_vulkan_loader_of_a_conda_python(venv):
     assert "llvmpipe" in run(venv / "bin/widegrid", "devices", env={})
 
 
-@pytest.mark.parametrize("page", ["first-kernel.md", "larger-than-memory.md"])
+@pytest.mark.parametrize("page", [page for page in pages_with("python") if page in TUTORIALS])
 def test_the_tutorials(page, venv, clean, tmp_path):
-    (tmp_path / "main.py").write_text(blocks(page, "python"))
-    assert run(venv / "bin/python", "main.py", cwd=tmp_path, env=clean) == blocks(page, "text")
+    (tmp_path / "main.py").write_text(joined("python", page))
+    assert run(venv / "bin/python", "main.py", cwd=tmp_path, env=clean) == joined("text", page)
+
+
+@pytest.mark.parametrize("page", [page for page in pages_with("python") if page not in TUTORIALS])
+def test_the_manual(page, venv, reader):
+    (reader.folder / "main.py").write_text('source = open("heat.wgsl").read()\n' + joined("python", page))
+    run(venv / "bin/python", "main.py", cwd=reader.folder, env=reader.variables)
 
 
 def test_it_loads_only_its_own_libraries_and_the_c_library(package, clean):
