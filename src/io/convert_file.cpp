@@ -16,13 +16,14 @@ ConvertReport convert_file(const std::filesystem::path& from, const std::filesys
     const auto sink = io::open_sink(to, {convert.shape(), type}, read_metadata(from));
 
     const uint64_t total = cell_count(convert.shape());
-    const uint64_t source_cell_bytes = cell_count(items_of(type).axes) * file.type.size();
+    // A slab then has room for a whole cell of the file, so none is cut.
+    const uint64_t source_cell_bytes = cell_count(items_of(type).axes) * items_of(file.type).type.size();
     const uint64_t max_cells = io::slab_bytes / std::max<uint64_t>(type.size(), source_cell_bytes);
     std::vector<std::byte> read;
     std::vector<std::byte> converted;
     uint64_t done = 0;
     bool rounded = false;
-    for_each_slab(convert.shape(), std::max<uint64_t>(max_cells, 1), [&](const Box& box) {
+    for_each_slab(convert.shape(), max_cells, [&](const Box& box) {
         const Box slab = convert.source_box(box);
         read.resize(static_cast<size_t>(cell_count(slab.shape) * file.type.size()));
         source->read(slab, read);

@@ -165,5 +165,13 @@ TEST_F(Reading, ADamagedHeaderIsReadOrRefused) {
     }
 }
 
+TEST_F(Reading, ConvertsLongCellsToTheirScalars) {
+    std::vector<float> values(8192);
+    std::iota(values.begin(), values.end(), 0.0F);
+    const auto path = write("a.npy", npy("('<f4', (4096,))", "(2,)", bytes_of(values)));
+    convert_file(path, folder / "b.raw", {.type = Scalar::f32});
+    EXPECT_TRUE(contents("b.raw") == bytes_of(values));
+}
+
 }  // namespace
 }  // namespace widegrid::io
