@@ -25,7 +25,7 @@ public:
         const Shape& shape = header_.shape;
         const uint64_t least =
             cell_count(Shape(shape.end() - static_cast<ptrdiff_t>(whole_axes), shape.end()));
-        const uint64_t cells = std::max(least, std::min(max_cells, slab_bytes / header_.dtype.size));
+        const uint64_t cells = std::max(least, max_cells);
         if (header_.fortran_order) {
             for_each_tile(shape, cells, whole_axes, visit);
         } else {
@@ -54,9 +54,15 @@ private:
             read_stored(box, whole, cells);
             return;
         }
-        stored_.resize(static_cast<size_t>(cell_count(box.shape) * header_.dtype.size));
-        read_stored(box, whole, stored_);
-        header_.dtype.pack(stored_, cells);
+        // With their padding, stored cells may be far larger than packed ones.
+        for_each_slab(box.shape, slab_bytes / header_.dtype.size, [&](Box part) {
+            const auto count = static_cast<size_t>(cell_count(part.shape));
+            for (size_t axis = 0; axis < part.start.size(); ++axis) part.start[axis] += box.start[axis];
+            stored_.resize(count * header_.dtype.size);
+            read_stored(part, whole, stored_);
+            header_.dtype.pack(stored_, cells);
+            cells = cells.subspan(count * header_.dtype.type.size());
+        });
     }
 
     void read_stored(const Box& box, const Box& whole, std::span<std::byte> stored) {

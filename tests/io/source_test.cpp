@@ -5,6 +5,7 @@
 
 #include "io/dtype.hpp"
 #include "io/formats.hpp"
+#include "io/npy.hpp"
 #include "io/scratch.hpp"
 #include "layout/box.hpp"
 #include "layout/input_error.hpp"
@@ -171,6 +172,29 @@ TEST_F(Reading, ConvertsLongCellsToTheirScalars) {
     const auto path = write("a.npy", npy("('<f4', (4096,))", "(2,)", bytes_of(values)));
     convert_file(path, folder / "b.raw", {.type = Scalar::f32});
     EXPECT_TRUE(contents("b.raw") == bytes_of(values));
+}
+
+// Records of one byte, their own number, and then padding up to the size of the largest.
+class PaddedRecords final : public Bytes {
+public:
+    static constexpr uint32_t record_bytes = 1U << 20;
+
+    [[nodiscard]] uint64_t size() const override { return uint64_t{64} * record_bytes; }
+    void read(uint64_t offset, std::span<std::byte> to) override {
+        EXPECT_LE(to.size(), slab_bytes);
+        for (size_t at = 0; at < to.size(); at += record_bytes)
+            to[at] = static_cast<std::byte>((offset + at) / record_bytes);
+    }
+};
+
+TEST_F(Reading, HoldsOnlyASlabOfPadding) {
+    const Dtype padded{Type::record("", {{"a", Scalar::u8}}), PaddedRecords::record_bytes, {{0, false}}};
+    const auto source = read_cells(std::make_unique<PaddedRecords>(), {padded, {2, 32}});
+    std::vector<uint8_t> cells(32);
+    source->read({{1, 0}, {1, 32}}, std::as_writable_bytes(std::span(cells)));
+    std::vector<uint8_t> expected(32);
+    std::iota(expected.begin(), expected.end(), uint8_t{32});
+    EXPECT_EQ(cells, expected);
 }
 
 }  // namespace
