@@ -226,12 +226,13 @@ Extent fold_size(const Limits& limits) {
 
 std::pair<std::string_view, uint64_t> binding_limit(const Extent& grid, const PagingNeeds& needs,
                                                     const Limits& limits) {
-    if (needs.texture_bytes == 0) return buffer_limit(limits);
+    constexpr std::pair<std::string_view, uint64_t> own{"page size", addressable_bytes};
+    if (needs.texture_bytes == 0)
+        return buffer_limit(limits).second > addressable_bytes ? own : buffer_limit(limits);
     const Extent most = max_room(needs, limits);
     if (grid[1] > most[1] || round_up(grid[2], needs.alignment) > most[2]) return limit_of(limits, 1);
     const bool large = volume(grid) > static_cast<int64_t>(addressable_bytes) / needs.texture_bytes;
-    return large && grid[0] <= most[0] ? std::pair<std::string_view, uint64_t>{"page size", addressable_bytes}
-                                       : limit_of(limits, 2);
+    return large && grid[0] <= most[0] ? own : limit_of(limits, 2);
 }
 
 }  // namespace widegrid

@@ -76,6 +76,13 @@ TEST(Plan, RoundsAnOddLimitDown) {
     EXPECT_EQ(result.pages, 4);
 }
 
+TEST(Plan, NamesItsOwnLimitWhereBindingsAreLarger) {
+    const Plan result = plan({3 << 15, 1 << 15}, Scalar::u8, with_binding(uint64_t{1} << 32));
+    EXPECT_EQ(result.pages, 2);
+    EXPECT_EQ(result.limit, "page size");
+    EXPECT_EQ(result.limit_value, uint64_t{1} << 31);
+}
+
 TEST(Plan, DoesNotPadThinArrays) {
     EXPECT_EQ(plan({1 << 20, 3}, Scalar::u8, Limits{}).device_bytes, 3 << 20);
 }
