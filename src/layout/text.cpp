@@ -20,7 +20,11 @@ std::string lower_case(std::string_view text) {
 
 std::string in_quotes(std::string_view text) {
     constexpr size_t longest = 80;
-    std::string shown(text.substr(0, longest));
+    size_t length = std::min(text.size(), longest);
+    // Python cannot raise a message that ends inside a UTF-8 character.
+    while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80)
+        --length;
+    std::string shown(text.substr(0, length));
     std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, '?');
     return "'" + shown + (text.size() > longest ? "...'" : "'");
 }

@@ -56,6 +56,11 @@ TEST(Value, RefusesOtherText) {
     EXPECT_THAT(refusal(std::string(100000, '[')), HasSubstr("nest at most 32 deep"));
 }
 
+TEST(Value, QuotesLongTextInWholeCharacters) {
+    const std::string start(79, 'a');
+    EXPECT_THAT(refusal(start + "é"), testing::StartsWith("'" + start + "...' is not a value"));
+}
+
 TEST(Value, KeepsWideIntegersExact) {
     EXPECT_THAT(packed<uint64_t>("18446744073709551615", Scalar::u64), ElementsAre(UINT64_MAX));
     EXPECT_THAT(packed<int64_t>("-9223372036854775808", Scalar::i64), ElementsAre(INT64_MIN));
