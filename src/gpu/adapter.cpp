@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 
+#include "layout/text.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid {
@@ -25,8 +26,7 @@ std::string summary(const AdapterInfo& info) {
 }
 
 bool mentions(std::string_view text, std::string_view part) {
-    const auto lower = [](unsigned char c) { return std::tolower(c); };
-    return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+    return lower_case(text).find(lower_case(part)) != std::string::npos;
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "layout/rounding.hpp"
+
 namespace widegrid::io {
 namespace {
 
@@ -83,7 +85,7 @@ void for_each_tile(const Shape& shape, uint64_t max_cells, size_t whole_axes,
     if (cell_count(shape) == 0) return;
     const Shape tile = tile_shape(shape, max_cells, whole_axes);
     Shape tiles;
-    for (size_t axis = shape.size(); axis-- > 0;) tiles.push_back(((shape[axis] - 1) / tile[axis]) + 1);
+    for (size_t axis = shape.size(); axis-- > 0;) tiles.push_back(ceil_div(shape[axis], tile[axis]));
     for_each_slab(tiles, 1, [&](const Box& which) {
         Box box = reversed(which);
         for (size_t axis = 0; axis < shape.size(); ++axis) {

@@ -91,9 +91,7 @@ void append(Dtype& whole, const Dtype& part) {
 Dtype repeated(Dtype element, const Literal& axes) {
     const Shape shape = axes.kind == Kind::integer ? Shape{axes.number} : parse_axes(axes);
     for (const uint64_t count : std::views::reverse(shape)) {
-        const bool vector = element.type.kind() == Type::Kind::scalar && count >= 2 && count <= 4;
-        Dtype whole{.type = vector ? Type::vector(element.type.scalar(), static_cast<uint32_t>(count))
-                                   : Type::array(element.type, count)};
+        Dtype whole{.type = sequence_of(element.type, count)};
         for (uint64_t i = 0; i < count; ++i) append(whole, element);
         element = std::move(whole);
     }

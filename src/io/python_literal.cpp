@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <optional>
 
+#include "layout/numerals.hpp"
 #include "layout/text.hpp"
 #include "widegrid/error.hpp"
 
@@ -51,12 +52,10 @@ private:
     }
 
     uint64_t number(std::string_view digits, int base) {
-        uint64_t value = 0;
-        const char* end = std::to_address(digits.end());
-        const auto result = std::from_chars(std::to_address(digits.begin()), end, value, base);
-        if (result.ec != std::errc{} || result.ptr != end) expected("a whole number below 2^64");
+        const std::optional<uint64_t> value = read_whole(digits, base);
+        if (!value) expected("a whole number below 2^64");
         rest_.remove_prefix(digits.size());
-        return value;
+        return *value;
     }
 
     uint32_t escape() {

@@ -29,10 +29,7 @@ uint16_t to_half(double value) {
 }
 
 double from_half(uint16_t half) {
-    double value = 0;
-    cast_scalars({Scalar::f16, reinterpret_cast<const std::byte*>(&half), 0},
-                 {Scalar::f64, reinterpret_cast<std::byte*>(&value), 0}, 1);
-    return value;
+    return read_as<double>(Scalar::f16, reinterpret_cast<const std::byte*>(&half));
 }
 
 RealFunction real_function(std::string_view name) {

@@ -22,8 +22,7 @@ std::string with_point(const std::string& digits) {
 // Tint reads the digits as a double first, and the shortest ones do not always survive that.
 std::string f32_digits(float value) {
     const std::string shortest = fmt::format("{}", value);
-    double read = 0;
-    real_from_chars(shortest.data(), shortest.data() + shortest.size(), read);
+    const double read = read_real(shortest).value_or(0);
     const bool survives =
         std::fabs(read) <= std::numeric_limits<float>::max() && static_cast<float>(read) == value;
     return with_point(survives ? shortest : fmt::format("{}", static_cast<double>(value)));

@@ -221,6 +221,10 @@ bool is_signed_integer(Scalar scalar) {
     return visit_scalar(scalar, []<class T>(T) { return std::signed_integral<T>; });
 }
 
+bool is_float(Scalar scalar) {
+    return visit_scalar(scalar, []<class T>(T) { return std::floating_point<T> || std::same_as<T, Half>; });
+}
+
 bool is_integer(Scalar scalar) {
     return visit_scalar(scalar, []<class T>(T) { return std::integral<T>; });
 }

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <string>
 
+#include "widegrid/host.hpp"
 #include "widegrid/type.hpp"
 
 namespace widegrid {
@@ -26,6 +27,14 @@ struct CastResult {
 
 CastResult cast_scalars(Strided<const std::byte> from, Strided<std::byte> to, size_t count);
 
+/// One scalar as a C++ number, or 0 if it does not fit.
+template <class T>
+T read_as(Scalar scalar, const std::byte* data) {
+    T number{};
+    cast_scalars({scalar, data, 0}, {type_of<T>().scalar(), reinterpret_cast<std::byte*>(&number), 0}, 1);
+    return number;
+}
+
 /// The shortest text that reads back as the same number.
 std::string format_scalar(Scalar scalar, const std::byte* data);
 
@@ -34,5 +43,7 @@ std::string describe_range(Scalar scalar);
 
 bool is_integer(Scalar scalar);
 bool is_signed_integer(Scalar scalar);
+/// f16, f32 or f64.
+bool is_float(Scalar scalar);
 
 }  // namespace widegrid

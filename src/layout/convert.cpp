@@ -77,6 +77,12 @@ Items items_of(const Type& type) {
     return items;
 }
 
+Type sequence_of(const Type& element, uint64_t count) {
+    const bool vector = element.kind() == Type::Kind::scalar && count >= 2 && count <= 4;
+    return vector ? Type::vector(element.scalar(), static_cast<uint32_t>(count))
+                  : Type::array(element, count);
+}
+
 Conversion::Conversion(const Type& from, const Shape& from_shape, const Type& to, std::string what)
     : from_(from), to_(to), what_(std::move(what)), item_shape_(from_shape), from_rank_(from_shape.size()) {
     const Items source = items_of(from);

@@ -69,4 +69,7 @@ struct Items {
 
 Items items_of(const Type& type);
 
+/// One more axis in a type: a vector for 2 to 4 scalars, else an array.
+Type sequence_of(const Type& element, uint64_t count);
+
 }  // namespace widegrid

@@ -3,14 +3,12 @@
 #include <string>
 #include <utility>
 
+#include "layout/convert.hpp"
+
 namespace widegrid {
 
 HostLayout HostLayout::sequence(const HostLayout& element, size_t count) {
-    const bool vector = count >= 2 && count <= 4 && element.type.kind() == Type::Kind::scalar;
-    HostLayout layout{vector ? Type::vector(element.type.scalar(), static_cast<uint32_t>(count))
-                             : Type::array(element.type, count),
-                      element.size * count,
-                      {}};
+    HostLayout layout{sequence_of(element.type, count), element.size * count, {}};
     for (size_t i = 0; i < count; ++i) {
         for (const size_t offset : element.offsets) layout.offsets.push_back((i * element.size) + offset);
     }

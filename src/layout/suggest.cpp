@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 namespace widegrid {
@@ -33,8 +34,6 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-}  // namespace
-
 std::optional<std::string> nearest_name(std::string_view name, std::span<const std::string> candidates) {
     constexpr size_t longest = 64;
     if (name.size() > longest) return std::nullopt;
@@ -49,6 +48,8 @@ std::optional<std::string> nearest_name(std::string_view name, std::span<const s
     }
     return best;
 }
+
+}  // namespace
 
 std::string did_you_mean(std::string_view name, std::span<const std::string> candidates) {
     const auto nearest = nearest_name(name, candidates);

@@ -1,16 +1,12 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace widegrid {
 
-/// The candidate that `name` is most likely a misspelling of, if any is close.
-std::optional<std::string> nearest_name(std::string_view name, std::span<const std::string> candidates);
-
-/// "; did you mean 'alpha'?", or nothing.
+/// "; did you mean 'alpha'?" for the candidate that `name` most likely misspells. Nothing if none is close.
 std::string did_you_mean(std::string_view name, std::span<const std::string> candidates);
 
 }  // namespace widegrid

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <utility>
 
+#include "layout/numerals.hpp"
 #include "layout/suggest.hpp"
 #include "widegrid/error.hpp"
 
@@ -71,10 +71,9 @@ std::optional<Type> parse_compact(std::string_view text) {
     const size_t comma = arguments.rfind(',');
     if (comma == std::string_view::npos) return std::nullopt;
     const auto element = parse_compact(arguments.substr(0, comma));
-    uint64_t count = 0;
-    const char* end = arguments.data() + arguments.size();
-    if (!element || std::from_chars(arguments.data() + comma + 1, end, count).ptr != end) return std::nullopt;
-    return Type::array(*element, count);
+    const auto count = read_whole(arguments.substr(comma + 1));
+    if (!element || !count) return std::nullopt;
+    return Type::array(*element, *count);
 }
 
 }  // namespace

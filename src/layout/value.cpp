@@ -95,21 +95,15 @@ void pack_value(const Value& value, const Type& type, std::byte* to, const std::
     }
 }
 
-template <class T>
-Value read_number(Scalar scalar, const std::byte* from) {
-    T number{};
-    cast_scalars({scalar, from, 0}, {type_of<T>().scalar(), reinterpret_cast<std::byte*>(&number), 0}, 1);
-    return number;
-}
-
 // Moves `offset` past the leaves that it reads.
 Value read_value(const Type& type, const std::byte* object, const size_t*& offset) {
     if (type.kind() == Type::Kind::scalar) {
         const Scalar scalar = type.scalar();
         const std::byte* from = object + *offset++;
-        if (scalar == Scalar::boolean) return read_number<bool>(scalar, from);
-        if (scalar == Scalar::u64) return read_number<uint64_t>(scalar, from);
-        return is_integer(scalar) ? read_number<int64_t>(scalar, from) : read_number<double>(scalar, from);
+        if (scalar == Scalar::boolean) return read_as<bool>(scalar, from);
+        if (scalar == Scalar::u64) return read_as<uint64_t>(scalar, from);
+        if (is_integer(scalar)) return read_as<int64_t>(scalar, from);
+        return read_as<double>(scalar, from);
     }
     if (type.kind() == Type::Kind::record) {
         Record record;

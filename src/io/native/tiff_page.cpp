@@ -6,6 +6,8 @@
 #include <array>
 
 #include "io/stored.hpp"
+#include "layout/cast.hpp"
+#include "layout/rounding.hpp"
 
 namespace widegrid::io {
 namespace {
@@ -72,14 +74,10 @@ void undo_subsampling(TiffFile& file, const TiffPage& page, const Compression& c
     if (across != 1 || down != 1) file.refuse("subsampled YCbCr is read only with JPEG compression");
 }
 
-uint64_t divide_up(uint64_t a, uint64_t b) {
-    return (a + b - 1) / b;
-}
-
 // Returns the fewest bytes that the blocks can take.
 uint64_t check_blocks(const TiffFile& file, const TiffPage& page, uint64_t best_ratio) {
     const std::string_view noun = page.tiled ? "tile" : "strip";
-    const uint64_t down = divide_up(page.rows, page.block_rows);
+    const uint64_t down = ceil_div<uint64_t>(page.rows, page.block_rows);
     const uint32_t count = page.tiled ? TIFFNumberOfTiles(file.get()) : TIFFNumberOfStrips(file.get());
     if (count == 0) file.refuse(fmt::format("it is damaged: it claims too many {}s", noun));
     uint64_t least = 0;
@@ -98,7 +96,7 @@ uint64_t check_blocks(const TiffFile& file, const TiffPage& page, uint64_t best_
                 fmt::format("it is damaged: {} {} claims {}x{} pixels, more than its {} bytes can hold", noun,
                             block, rows, page.block_columns, bytes));
         }
-        least += divide_up(page.block_row_bytes() * rows, best_ratio);
+        least += ceil_div(page.block_row_bytes() * rows, best_ratio);
     }
     return least;
 }
@@ -112,10 +110,8 @@ Shape TiffPage::shape() const {
 }
 
 uint16_t sample_format(Scalar scalar) {
-    using enum Scalar;
-    if (scalar == f16 || scalar == f32 || scalar == f64) return SAMPLEFORMAT_IEEEFP;
-    if (scalar == i8 || scalar == i16 || scalar == i32 || scalar == i64) return SAMPLEFORMAT_INT;
-    return SAMPLEFORMAT_UINT;
+    if (is_float(scalar)) return SAMPLEFORMAT_IEEEFP;
+    return is_signed_integer(scalar) ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
 }
 
 TiffPage read_page(TiffFile& file) {
