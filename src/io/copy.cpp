@@ -14,26 +14,6 @@
 namespace widegrid::io {
 namespace {
 
-std::span<std::byte> room_for(std::vector<std::byte>& buffer, const Box& box, const Type& type) {
-    buffer.resize(static_cast<size_t>(cell_count(box.shape) * type.size()));
-    return buffer;
-}
-
-class Tally {
-public:
-    Tally(const Array& array, const Progress& progress) : total_(array.size()), progress_(progress) {}
-
-    void add(const Box& box) {
-        done_ += cell_count(box.shape);
-        if (progress_) progress_(static_cast<double>(done_) / static_cast<double>(total_));
-    }
-
-private:
-    uint64_t done_ = 0;
-    uint64_t total_;
-    const Progress& progress_;
-};
-
 void read_part(Source& source, const std::string& name, const Conversion& convert, runtime::Part part,
                const Progress& progress) {
     Array& array = part.cells;
@@ -54,7 +34,7 @@ void read_part(Source& source, const std::string& name, const Conversion& conver
 
     std::vector<std::byte> read;
     std::vector<std::byte> converted;
-    Tally tally(array, progress);
+    Tally tally(array.shape(), progress);
     bool rounded = false;
     source.for_each_box(max_cells, whole_axes, [&](const Box& stored) {
         const Box slab = intersect(stored, wanted);
@@ -83,7 +63,7 @@ void copy_in(Source& source, const std::string& name, Array& array, const Progre
 
 void copy_out(const Array& array, Sink& sink, const Progress& progress) {
     std::vector<std::byte> cells;
-    Tally tally(array, progress);
+    Tally tally(array.shape(), progress);
     for_each_slab(array.shape(), slab_bytes / array.type().size(), [&](const Box& box) {
         array.read_bytes(box, room_for(cells, box, array.type()));
         sink.append(cells);

@@ -108,15 +108,20 @@ NpyHeader read_npy_header(Bytes& bytes) {
     return header;
 }
 
-std::string format_npy_header(const FileInfo& array) {
+FileInfo flattened(const FileInfo& array) {
     const Items items = items_of(array.type);
     Shape shape = array.shape;
     shape.insert(shape.end(), items.axes.begin(), items.axes.end());
+    return {shape, items.type};
+}
+
+std::string format_npy_header(const FileInfo& array) {
+    const auto [shape, type] = flattened(array);
     if (shape.size() > max_rank) {
         throw InputError(fmt::format("a .npy file has at most {} axes, not {}", max_rank, shape.size()));
     }
     std::string text = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}",
-                                   format_dtype(items.type), format_axes(shape));
+                                   format_dtype(type), format_axes(shape));
     constexpr size_t alignment = 64;
     const bool ascii = std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
     const int version = !ascii ? 3 : text.size() + alignment > UINT16_MAX ? 2 : 1;

@@ -20,6 +20,9 @@ struct NpyHeader {
 /// Throws InputError unless `bytes` holds all the cells that the header describes.
 NpyHeader read_npy_header(Bytes& bytes);
 
+/// The same bytes, with the vectors and arrays of the type as last axes.
+FileInfo flattened(const FileInfo& array);
+
 /// What precedes the array's packed cells.
 std::string format_npy_header(const FileInfo& array);
 

@@ -60,14 +60,13 @@ void save_through_first(runtime::Team& team, const Array& array, const fs::path&
         const auto sink =
             team.rank() == 0 ? open_sink(path, {array.shape(), array.type()}, metadata) : nullptr;
         std::vector<std::byte> cells;
-        uint64_t done = 0;
-        for_each_slab(array.shape(), slab_bytes / array.type().size(), [&](Box box) {
-            done += cell_count(box.shape);
-            if (!sink && !box.shape.empty()) box.shape.front() = 0;
-            cells.resize(static_cast<size_t>(cell_count(box.shape) * array.type().size()));
-            array.read_bytes(box, cells);
+        Tally tally(array.shape(), progress);
+        for_each_slab(array.shape(), slab_bytes / array.type().size(), [&](const Box& box) {
+            Box wanted = box;
+            if (!sink && !wanted.shape.empty()) wanted.shape.front() = 0;
+            array.read_bytes(wanted, room_for(cells, wanted, array.type()));
             if (sink) sink->append(cells);
-            if (progress) progress(static_cast<double>(done) / static_cast<double>(array.size()));
+            tally.add(box);
         });
         team.agree();
         if (sink) sink->finish();

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "io/file.hpp"
 #include "widegrid/io.hpp"
@@ -14,6 +15,22 @@ namespace widegrid::io {
 
 /// The size of one slab. A transfer holds a few at a time.
 inline constexpr uint64_t slab_bytes = uint64_t{16} << 20;
+
+/// Sizes `buffer` for the packed cells of a box.
+std::span<std::byte> room_for(std::vector<std::byte>& buffer, const Box& box, const Type& type);
+
+/// Reports the share of an array that has passed. `progress` must outlive it.
+class Tally {
+public:
+    Tally(const Shape& shape, const Progress& progress) : total_(cell_count(shape)), progress_(progress) {}
+
+    void add(const Box& box);
+
+private:
+    uint64_t done_ = 0;
+    uint64_t total_;
+    const Progress& progress_;
+};
 
 class Source {
 public:

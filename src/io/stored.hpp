@@ -29,9 +29,6 @@ struct Stored {
 /// Scalars in row-major order, with no gaps.
 NpyHeader plain_layout(const Shape& shape, Scalar scalar, bool big_endian = false, uint64_t offset = 0);
 
-/// The same bytes, with the vectors and arrays of the type as last axes.
-FileInfo flattened(const FileInfo& array);
-
 /// An output that cannot be written as it is asked for.
 class BadOutput : public InputError {
 public:
