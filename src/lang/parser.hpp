@@ -44,13 +44,15 @@ private:
     Expr primary();
     void arguments(std::vector<Expr>& list, std::string_view close);
 
-    // parse_statement.cpp
+    // parse_global.cpp
     std::vector<Attribute> attributes();
     void skip_attributes();
     Global global();
     Global variable();
     Global function(const std::vector<Attribute>& marks);
     Formal formal();
+
+    // parse_statement.cpp
     Block block(Block* continuing = nullptr);
     Stmt statement();
     Stmt simple_statement();
