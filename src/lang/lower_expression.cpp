@@ -89,19 +89,18 @@ Operand Lowering::member(const Expr& expr) {
     for (const Member& other : members) names.push_back(other.name);
     const bool maybe_coordinate =
         whole.type == scalar_type(Base::u32) && shared_.uses_rank && shared_.rank == 1U;
-    fail({expr.span.end - static_cast<uint32_t>(expr.text.size()), expr.span.end},
+    fail(expr.member_span(),
          fmt::format("{} has no field '{}'{}", to_string(whole.type), expr.text,
                      did_you_mean(expr.text, names)),
          maybe_coordinate ? "the arrays have one axis, so index() and shape() give a u32" : "");
 }
 
 Operand Lowering::swizzle(const Expr& expr, const Operand& vector) {
-    const Span where{expr.span.end - static_cast<uint32_t>(expr.text.size()), expr.span.end};
     const std::string_view all =
         std::string_view("rgba").find(expr.text.front()) == std::string_view::npos ? "xyzw" : "rgba";
     const std::string_view letters = all.substr(0, vector.type->count);
     if (expr.text.size() > 4 || expr.text.find_first_not_of(letters) != std::string_view::npos) {
-        fail(where, fmt::format("{} has no component '{}'", to_string(vector.type), expr.text),
+        fail(expr.member_span(), fmt::format("{} has no component '{}'", to_string(vector.type), expr.text),
              fmt::format("use up to four of the letters {}", letters));
     }
     const auto position = [&](char letter) { return static_cast<uint32_t>(letters.find(letter)); };

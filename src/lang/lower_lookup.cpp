@@ -71,7 +71,6 @@ TypeRef sampled_type(TypeRef cell, Types& types) {
 Operand Lowering::method(const Expr& call) {
     const Expr& callee = call.operands[0];
     const std::string_view wanted = callee.text;
-    const Span where{callee.span.end - static_cast<uint32_t>(wanted.size()), callee.span.end};
     const Slot* array = array_named(callee.operands[0]);
     if (array == nullptr || !is_lookup(array->access)) {
         fail(
@@ -86,7 +85,7 @@ Operand Lowering::method(const Expr& call) {
     const auto found = std::ranges::find(methods, wanted);
     if (found == methods.end()) {
         fail(
-            where,
+            callee.member_span(),
             fmt::format("the {} '{}' has no method '{}'{}", to_string(array->access), title, wanted,
                         did_you_mean(wanted, methods)),
             fmt::format("its methods are {} and shape", fmt::join(methods.begin(), methods.end() - 1, ", ")));

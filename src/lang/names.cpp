@@ -33,27 +33,21 @@ bool is_reserved(std::string_view name) {
         "NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become "
         "binding_array cast catch class co_await co_return co_yield coherent column_major common compile "
         "compile_fragment concept const_cast consteval constexpr constinit crate debugger decltype delete "
-        "demote "
-        "demote_to_helper do dynamic_cast enum explicit export extends extern external fallthrough filter "
-        "final "
-        "finally friend from fxgroup get goto groupshared highp impl implements import inline instanceof "
-        "interface "
-        "layout lowp macro macro_rules match mediump meta mod module move mut mutable namespace new nil "
-        "noexcept "
-        "noinline nointerpolation non_coherent noncoherent noperspective null nullptr of operator package "
-        "packoffset partition pass patch pixelfragment precise precision premerge priv protected pub public "
-        "readonly ref regardless register reinterpret_cast require resource restrict self set shared sizeof "
-        "smooth "
-        "snorm static static_assert static_cast std subroutine super target template this thread_local throw "
-        "trait "
-        "try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual "
-        "volatile wgsl where with writeonly yield "
+        "demote demote_to_helper do dynamic_cast enum explicit export extends extern external fallthrough "
+        "filter final finally friend from fxgroup get goto groupshared highp impl implements import inline "
+        "instanceof interface layout lowp macro macro_rules match mediump meta mod module move mut mutable "
+        "namespace new nil noexcept noinline nointerpolation non_coherent noncoherent noperspective null "
+        "nullptr of operator package packoffset partition pass patch pixelfragment precise precision "
+        "premerge priv protected pub public readonly ref regardless register reinterpret_cast require "
+        "resource restrict self set shared sizeof smooth snorm static static_assert static_cast std "
+        "subroutine super target template this thread_local throw trait try type typedef typeid typename "
+        "typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with "
+        "writeonly yield "
         // Only wgpu-native refuses these.
         "signed unsigned "
         // Predeclared, besides the types and functions that kernels may use.
         "array arrayLength bitcast ptr function private workgroup uniform storage read write read_write "
-        "handle "
-        "push_constant immediate");
+        "handle push_constant immediate");
     return words.contains(name) || is_keyword(name) || named_types().contains(name) ||
            generic_shape(name) != nullptr || find_builtin(name) != nullptr || !instead_of(name).empty() ||
            is_texel_format(name);
@@ -75,8 +69,7 @@ std::string to_ascii(std::string_view name) {
 bool is_keyword(std::string_view word) {
     static const auto words = split(
         "alias break case const const_assert continue continuing default diagnostic discard else enable "
-        "false fn "
-        "for if let loop override requires return struct switch true var while");
+        "false fn for if let loop override requires return struct switch true var while");
     return words.contains(word);
 }
 

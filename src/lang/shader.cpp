@@ -25,8 +25,7 @@ void refuse_old_attributes(const std::vector<Token>& tokens) {
     if (old.empty()) return;
     fail({old[0].span.begin, old[1].span.end}, old_attribute_syntax,
          "write @group(0) @binding(0) for [[group(0), binding(0)]] and @compute for [[stage(compute)]]; "
-         "leave out "
-         "[[block]], and separate a struct's fields with commas");
+         "leave out [[block]], and separate a struct's fields with commas");
 }
 
 struct StorageTexture {

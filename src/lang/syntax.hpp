@@ -39,6 +39,10 @@ struct Expr {
     [[nodiscard]] bool is_predeclared(std::string_view name) const {
         return kind == Kind::name && scope == Scope::predeclared && text == name;
     }
+    /// Of a member: the name after its dot.
+    [[nodiscard]] Span member_span() const {
+        return {span.end - static_cast<uint32_t>(text.size()), span.end};
+    }
 };
 
 struct Stmt;
