@@ -2,13 +2,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "call.hpp"
 #include "commands.hpp"
 #include "io/file.hpp"
 #include "lang/bounds.hpp"
+#include "layout/enum_names.hpp"
 #include "options.hpp"
 #include "report.hpp"
 #include "widegrid/check.hpp"
@@ -17,10 +17,9 @@ namespace widegrid::cli {
 namespace {
 
 Json diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
-    constexpr std::array<std::string_view, 3> severities{"error", "warning", "note"};
     Json list = Json::array();
     for (const Diagnostic& diagnostic : diagnostics) {
-        list.push_back({{"severity", severities.at(static_cast<size_t>(diagnostic.severity))},
+        list.push_back({{"severity", enum_name(diagnostic.severity)},
                         {"file", diagnostic.file},
                         {"line", diagnostic.line},
                         {"column", diagnostic.column},

@@ -7,8 +7,6 @@
 #include <cctype>
 #include <cstring>
 #include <filesystem>
-#include <initializer_list>
-#include <utility>
 
 #include "io/progress_bar.hpp"
 #include "layout/suggest.hpp"
@@ -17,14 +15,6 @@
 
 namespace widegrid::cli {
 namespace {
-
-template <class T>
-T choose(std::string_view option, std::string_view text,
-         std::initializer_list<std::pair<std::string_view, T>> choices) {
-    std::vector<std::string> names;
-    for (const auto& choice : choices) names.emplace_back(choice.first);
-    return choices.begin()[parse_choice(text, option, names)].second;
-}
 
 // Bytes past ASCII belong to the letters of other scripts, which WGSL allows in names.
 bool in_name(unsigned char c) {
@@ -64,19 +54,10 @@ bool same_file(const std::string& a, const std::string& b) {
     return !error && first == fs::weakly_canonical(fs::absolute(b), error);
 }
 
-Tuning parse_tuning(std::string_view text) {
-    return choose<Tuning>("--tune", text,
-                          {{"auto", Tuning::automatic}, {"never", Tuning::never}, {"now", Tuning::now}});
-}
-
 DeviceOptions device_options(const CommonFlags& flags) {
     DeviceOptions options{
-        .limits = choose<LimitSet>(
-            "--limits", flags.limits,
-            {{"native", LimitSet::native}, {"default", LimitSet::defaults}, {"compat", LimitSet::compat}}),
-        .storage = choose<Storage>(
-            "--storage", flags.storage,
-            {{"auto", Storage::automatic}, {"buffer", Storage::buffer}, {"texture", Storage::texture}}),
+        .limits = parse_choice<LimitSet>(flags.limits, "--limits"),
+        .storage = parse_choice<Storage>(flags.storage, "--storage"),
         .adapter = flags.adapter,
         .on_note = [](std::string_view line) { print_note(fmt::format("widegrid: {}", line)); },
     };

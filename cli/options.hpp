@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "commands.hpp"
+#include "layout/enum_names.hpp"
 #include "widegrid/device.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/kernel.hpp"
@@ -37,10 +38,14 @@ uint64_t parse_count(std::string_view text, std::string_view option, Scalar type
 /// The position of `text` among `names`.
 size_t parse_choice(std::string_view text, std::string_view option, const std::vector<std::string>& names);
 
+template <class Enum>
+Enum parse_choice(std::string_view text, std::string_view option) {
+    return static_cast<Enum>(parse_choice(text, option, {enum_names<Enum>.begin(), enum_names<Enum>.end()}));
+}
+
 /// Whether two paths lead to one file, which need not exist yet.
 bool same_file(const std::string& a, const std::string& b);
 
-Tuning parse_tuning(std::string_view text);
 DeviceOptions device_options(const CommonFlags& flags);
 
 }  // namespace widegrid::cli

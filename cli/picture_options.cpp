@@ -42,10 +42,9 @@ std::vector<Option> picture_options() {
 
 Style style_of(const Invocation& call, Style usual) {
     if (call.has("--show")) {
-        usual.show = call.choice<Show>("--show", {{"values", Show::values},
-                                                  {"magnitude", Show::magnitude},
-                                                  {"colour", Show::colour},
-                                                  {"bits", Show::bits}});
+        // All but `automatic`, which is the first.
+        const auto& names = enum_names<Show>;
+        usual.show = static_cast<Show>(1 + call.choice("--show", {names.begin() + 1, names.end()}));
         if (usual.show != Show::bits) usual.columns.reset();
     }
     if (call.has("--colormap")) {

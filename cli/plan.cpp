@@ -4,6 +4,7 @@
 
 #include "call.hpp"
 #include "commands.hpp"
+#include "layout/enum_names.hpp"
 #include "options.hpp"
 #include "report.hpp"
 #include "widegrid/error.hpp"
@@ -48,13 +49,13 @@ int plan_command(const CommonFlags& common, const PlanFlags& flags) {
     fmt::print("pages    {} of {} cells, {} each\n", plan.pages, format_shape(plan.page_shape),
                format_bytes(plan.page_bytes));
     fmt::print("storage  {} in {}{}\n", format_bytes(plan.device_bytes),
-               counted(plan.allocations, storage_text(plan)),
+               counted(plan.allocations, enum_name(plan.storage)),
                plan.format.empty() ? "" : " of " + plan.format);
     fmt::print("reason   {}\n", plan.reason);
     if (options.memory != 0) {
         fmt::print("memory   {} {}\n", fits ? "fits in" : "does not fit in", format_bytes(options.memory));
     }
-    fmt::print("lives    on the {}\n", residence_text(plan));
+    fmt::print("lives    on the {}\n", enum_name(plan.residence));
     if (traffic) fmt::print("streams  {}\n", traffic->visits == 0 ? "nothing" : traffic_text(*traffic));
     return 0;
 }

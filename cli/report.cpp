@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "layout/enum_names.hpp"
 #include "ranks.hpp"
 
 namespace widegrid::cli {
@@ -24,8 +25,8 @@ Json plan_json(const Plan& plan) {
     return {{"shape", plan.shape},
             {"type", to_string(plan.type)},
             {"bytes", cell_count(plan.shape) * plan.type.size()},
-            {"residence", residence_text(plan)},
-            {"storage", storage_text(plan)},
+            {"residence", enum_name(plan.residence)},
+            {"storage", enum_name(plan.storage)},
             {"format", plan.format.empty() ? Json() : Json(plan.format)},
             {"limit", bound ? Json(plan.limit) : Json()},
             {"limit_value", bound ? Json(plan.limit_value) : Json()},
@@ -51,15 +52,6 @@ std::string traffic_text(const Traffic& traffic) {
                        format_shape(traffic.slab), counted(traffic.visits, "visit"),
                        counted(traffic.steps_per_visit, "step"), format_bytes(traffic.bytes_up),
                        format_bytes(traffic.bytes_down));
-}
-
-std::string_view residence_text(const Plan& plan) {
-    if (plan.residence == Residence::device) return "device";
-    return plan.residence == Residence::host ? "host" : "disk";
-}
-
-std::string_view storage_text(const Plan& plan) {
-    return plan.storage == Storage::texture ? "texture" : "buffer";
 }
 
 std::string counted(uint64_t count, std::string_view noun) {

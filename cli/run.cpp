@@ -141,7 +141,7 @@ Json result_json(const Device& device, const Call& call, const Result& result, c
 }  // namespace
 
 int run_command(const CommonFlags& common, const RunFlags& flags) {
-    const Tuning tuning = parse_tuning(flags.tune);
+    const auto tuning = parse_choice<Tuning>(flags.tune, "--tune");
     const std::optional<CheckpointOptions> checkpoints = checkpoint_options(flags);
     const Device device = open_device(device_options(common));
     Call call(device, flags.call);

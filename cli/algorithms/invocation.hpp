@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "command.hpp"
+#include "layout/enum_names.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/io.hpp"
 
@@ -57,6 +58,10 @@ public:
         std::vector<std::string> names;
         for (const auto& item : choices) names.emplace_back(item.first);
         return choices.begin()[choice(key, names)].second;
+    }
+    template <class Enum>
+    [[nodiscard]] Enum choice(std::string_view key) const {
+        return static_cast<Enum>(choice(key, {enum_names<Enum>.begin(), enum_names<Enum>.end()}));
     }
 
     /// Opened on first use, with the common options.

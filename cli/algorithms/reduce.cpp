@@ -7,9 +7,6 @@
 namespace widegrid::cli {
 namespace {
 
-constexpr auto reductions = {Reduction::sum,    Reduction::mean,   Reduction::min,  Reduction::max,
-                             Reduction::argmin, Reduction::argmax, Reduction::count};
-
 // A bare word is a reduction's name, however misspelt.
 std::optional<Operator> operator_in(const std::string& text) {
     if (lower_case(text).ends_with(".wgsl")) return Operator{read_source(text), text};
@@ -19,9 +16,7 @@ std::optional<Operator> operator_in(const std::string& text) {
 
 void run_reduce(Invocation& call) {
     const std::optional<Operator> combine = operator_in(call.text("reduction"));
-    std::vector<std::string> names;
-    for (const Reduction each : reductions) names.emplace_back(to_string(each));
-    const Reduction reduction = reductions.begin()[combine ? 0 : call.choice("reduction", names)];
+    const Reduction reduction = combine ? Reduction{} : call.choice<Reduction>("reduction");
     ReduceOptions options;
     if (call.has("--axis")) options.axis = call.integer("--axis");
     const Array input = call.input();

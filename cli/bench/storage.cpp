@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "cases.hpp"
+#include "layout/enum_names.hpp"
 #include "measure.hpp"
 #include "runtime/storage_choice.hpp"
 #include "runtime/storage_record.hpp"
@@ -90,7 +91,7 @@ std::string record(const AdapterInfo& adapter, DeviceOptions device_options, con
     if (!file) return "Not recorded: there is no cache folder that can be written; WIDEGRID_CACHE names one.";
     device_options.storage = Storage::automatic;
     const runtime::StorageChoice choice = runtime::choose_storage(device_options, adapter);
-    const char* storage = choice.storage == Storage::texture ? "texture" : "buffer";
+    const std::string_view storage = enum_name(choice.storage);
     json["record"] = {{"file", file->string()}, {"storage", storage}, {"reason", choice.reason}};
     return fmt::format("--storage auto now means {}: {}.\nRecorded in {}", storage, choice.reason,
                        file->string());

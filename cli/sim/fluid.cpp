@@ -52,10 +52,7 @@ Setup set_up(Invocation& call) {
     FluidOptions options = showcase_options(which == Case::cavity ? Flow::cavity : Flow::tunnel);
     if (call.has("--reynolds")) options.reynolds = call.number("--reynolds");
     options.precision = call.choice<Scalar>("--precision", {{"f32", Scalar::f32}, {"f16", Scalar::f16}});
-    if (call.has("--field")) {
-        options.view = call.choice<FluidView>(
-            "--field", {{"speed", FluidView::speed}, {"vorticity", FluidView::vorticity}});
-    }
+    if (call.has("--field")) options.view = call.choice<FluidView>("--field");
     if (call.has("--length")) options.length = call.number("--length");
     if (call.has("--speed")) options.speed = call.number("--speed");
     const Shape shape = shape_of(call, which);

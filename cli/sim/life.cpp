@@ -34,9 +34,7 @@ std::unique_ptr<Life> make_life(Invocation& call) {
     const uint64_t side = pattern ? 1024 : 512;
     sim::LifeGrid grid = sim::take_grid(rule).value_or(sim::LifeGrid{{side, side}, LifeEdges::wrap});
     if (call.has("--shape")) grid.shape = call.shape("--shape");
-    if (call.has("--edges"))
-        grid.edges =
-            call.choice<LifeEdges>("--edges", {{"wrap", LifeEdges::wrap}, {"dead", LifeEdges::dead}});
+    if (call.has("--edges")) grid.edges = call.choice<LifeEdges>("--edges");
     const LifeOptions options{LifeRule::parse(rule), grid.edges};
     if (call.has("--start"))
         return std::make_unique<Life>(cast(load_mask(call, "--start"), Scalar::boolean), options);

@@ -16,14 +16,7 @@ using Axis = std::optional<int64_t>;
 using Axes = std::vector<int64_t>;
 
 void bind_reductions(nb::module_& module) {
-    nb::enum_<Reduction>(module, "Reduction")
-        .value("sum", Reduction::sum)
-        .value("mean", Reduction::mean)
-        .value("min", Reduction::min)
-        .value("max", Reduction::max)
-        .value("argmin", Reduction::argmin)
-        .value("argmax", Reduction::argmax)
-        .value("count", Reduction::count);
+    bind_enum<Reduction>(module, "Reduction");
     module.def("reduce", [](const Array& array, Reduction reduction, const Axes& axes) {
         return long_call("reducing", [&](const Progress& progress) {
             return reduce_axes(array, reduction, axes, progress);

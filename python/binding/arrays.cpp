@@ -124,10 +124,7 @@ void bind_files(nb::module_& module) {
 
 void bind_arrays(nb::module_& module) {
     bind_types(module);
-    nb::enum_<Residence>(module, "Residence")
-        .value("device", Residence::device)
-        .value("host", Residence::host)
-        .value("disk", Residence::disk);
+    bind_enum<Residence>(module, "Residence");
     nb::class_<Plan>(module, "Plan")
         .def_ro("residence", &Plan::residence)
         .def_ro("storage", &Plan::storage)

@@ -10,6 +10,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "casters.hpp"
+#include "layout/enum_names.hpp"
 #include "long_call.hpp"
 #include "widegrid/array.hpp"
 #include "widegrid/error.hpp"
@@ -19,6 +20,13 @@ namespace widegrid::python {
 
 namespace nb = nanobind;
 using namespace nb::literals;
+
+template <class Enum>
+void bind_enum(nb::module_& module, const char* name) {
+    nb::enum_<Enum> bound(module, name);
+    for (size_t i = 0; i < enum_names<Enum>.size(); ++i)
+        bound.value(enum_names<Enum>.at(i), static_cast<Enum>(i));
+}
 
 void bind_devices(nb::module_& module);
 void bind_arrays(nb::module_& module);

@@ -12,14 +12,8 @@ std::map<std::string, uint64_t> by_name(const Limits& limits) {
 }
 
 void bind_options(nb::module_& module) {
-    nb::enum_<LimitSet>(module, "LimitSet")
-        .value("native", LimitSet::native)
-        .value("default", LimitSet::defaults)
-        .value("compat", LimitSet::compat);
-    nb::enum_<Storage>(module, "Storage")
-        .value("auto", Storage::automatic)
-        .value("buffer", Storage::buffer)
-        .value("texture", Storage::texture);
+    bind_enum<LimitSet>(module, "LimitSet");
+    bind_enum<Storage>(module, "Storage");
     module.def("parse_bytes", parse_bytes);
 }
 

@@ -40,10 +40,7 @@ void bind_kernels(nb::module_& module) {
     nb::class_<Boundary>(module, "Boundary")
         .def_static("parse", &Boundary::parse)
         .def_rw("fill", &Boundary::fill);
-    nb::enum_<Tuning>(module, "Tuning")
-        .value("auto", Tuning::automatic)
-        .value("never", Tuning::never)
-        .value("now", Tuning::now);
+    bind_enum<Tuning>(module, "Tuning");
     nb::class_<Parameter>(module, "Parameter")
         .def_ro("name", &Parameter::name)
         .def_ro("type", &Parameter::type)

@@ -54,7 +54,7 @@ LifeOptions life_options(const MaybeText& rule, LifeEdges edges) {
 }
 
 void bind_life(nb::module_& module) {
-    nb::enum_<LifeEdges>(module, "LifeEdges").value("wrap", LifeEdges::wrap).value("dead", LifeEdges::dead);
+    bind_enum<LifeEdges>(module, "LifeEdges");
     nb::class_<Life, Simulation>(module, "Life")
         .def_static(
             "create",
@@ -104,13 +104,8 @@ void bind_reaction(nb::module_& module) {
 }
 
 void bind_fluid(nb::module_& module) {
-    nb::enum_<Flow>(module, "Flow")
-        .value("tunnel", Flow::tunnel)
-        .value("cavity", Flow::cavity)
-        .value("periodic", Flow::periodic);
-    nb::enum_<FluidView>(module, "FluidView")
-        .value("speed", FluidView::speed)
-        .value("vorticity", FluidView::vorticity);
+    bind_enum<Flow>(module, "Flow");
+    bind_enum<FluidView>(module, "FluidView");
     nb::class_<Fluid, Simulation>(module, "Fluid")
         .def_static(
             "create",

@@ -32,12 +32,7 @@ ViewOptions thumbnail_view(const Picture& picture) {
 }
 
 void bind_options(nb::module_& module) {
-    nb::enum_<Show>(module, "Show")
-        .value("automatic", Show::automatic)
-        .value("values", Show::values)
-        .value("magnitude", Show::magnitude)
-        .value("colour", Show::colour)
-        .value("bits", Show::bits);
+    bind_enum<Show>(module, "Show");
     nb::class_<Style>(module, "Style")
         .def_rw("show", &Style::show)
         .def_rw("colormap", &Style::colormap)

@@ -36,8 +36,7 @@ val reduced(const Js& call, const How& how, Job& job) {
 }
 
 val reduce_built_in(const Js& call) {
-    Reduction reduction{};
-    call["how"].choose(reduction, {"sum", "mean", "min", "max", "argmin", "argmax", "count"});
+    const auto reduction = call["how"].as<Reduction>();
     Job job(call);
     return reduced(call, reduction, job);
 }

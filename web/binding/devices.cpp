@@ -21,7 +21,7 @@ val to_js(const Limits& limits) {
 Device open_device(const Js& call) {
     DeviceOptions chosen;
     Options options(call["options"]);
-    options["limits"].choose(chosen.limits, {"native", "default", "compat"});
+    options["limits"].into(chosen.limits);
     options["limit"].into(chosen.limit);
     options["storage"].into(chosen.storage);
     if (const Js memory = options["memory"]; memory.given()) chosen.memory = bytes_of(memory);
@@ -90,7 +90,7 @@ constexpr auto commands = std::to_array<Command>({
 
 val to_js(const Plan& plan) {
     return object({{"residence", plan.residence == Residence::device ? "device" : "host"},
-                   {"storage", plan.storage == Storage::texture ? "texture" : "buffer"},
+                   {"storage", enum_name(plan.storage)},
                    {"format", plan.format},
                    {"pageShape", plan.page_shape},
                    {"pages", plan.pages},

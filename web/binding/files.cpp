@@ -79,7 +79,7 @@ val check_save(const Js& call) {
     const Js format = options["format"];
     options["to"];
     options.done();
-    if (!format.given() || format.choice({"npy", "png"}) == 0) return {};
+    if (!format.given() || format.choice(std::array{"npy", "png"}) == 0) return {};
     const FileInfo picture = io::png_form("the file", {array.shape(), array.type()}, ".npy");
     return object({{"shape", picture.shape}, {"scalar", to_string(picture.type)}});
 }

@@ -59,8 +59,7 @@ FilterOptions options_of(Job& job) {
     if (const Js modes = job["mode"]; modes.given()) {
         chosen.mode.clear();
         for (const Js& mode : modes.is_list() ? modes.items() : std::vector{modes}) {
-            chosen.mode.push_back(
-                static_cast<Mode>(mode.choice({"reflect", "nearest", "mirror", "wrap", "constant"})));
+            chosen.mode.push_back(static_cast<Mode>(mode.choice(enum_names<Mode>)));
         }
     }
     job["cval"].into(chosen.cval);

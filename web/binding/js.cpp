@@ -106,9 +106,9 @@ std::vector<std::string> Js::keys() const {
     return result;
 }
 
-size_t Js::choice(std::initializer_list<std::string_view> names) const {
-    const auto* const found =
-        value_.isString() ? std::ranges::find(names, value_.as<std::string>()) : names.end();
+size_t Js::choice(std::span<const char* const> names) const {
+    const auto found =
+        value_.isString() ? std::find(names.begin(), names.end(), value_.as<std::string>()) : names.end();
     if (found == names.end())
         refuse(fmt::format("one of '{}'", fmt::join(names.begin(), names.end(), "', '")));
     return static_cast<size_t>(found - names.begin());
@@ -170,10 +170,6 @@ void read(const Js& js, Scalar& target) {
     const auto type = js.as<Type>();
     if (type.kind() != Type::Kind::scalar) js.refuse("a type of single numbers");
     target = type.scalar();
-}
-
-void read(const Js& js, Storage& target) {
-    js.choose(target, {"auto", "buffer", "texture"});
 }
 
 void read(const Js& js, Boundary& target) {

@@ -12,9 +12,11 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "layout/enum_names.hpp"
 #include "widegrid/kernel.hpp"
 
 namespace widegrid::web {
@@ -44,12 +46,7 @@ public:
     [[nodiscard]] std::vector<std::string> keys() const;
 
     /// The place of a text among `names`.
-    [[nodiscard]] size_t choice(std::initializer_list<std::string_view> names) const;
-    /// The same, for an enum whose values are in that order.
-    template <class Enum>
-    void choose(Enum& target, std::initializer_list<std::string_view> names) const {
-        if (given()) target = static_cast<Enum>(choice(names));
-    }
+    [[nodiscard]] size_t choice(std::span<const char* const> names) const;
 
     /// By the overloads of `read`.
     template <class T>
@@ -82,11 +79,17 @@ void read(const Js& js, Value& target);
 /// "vec4<u8>", or {mass: "f32", position: "vec2f"} for a record.
 void read(const Js& js, Type& target);
 void read(const Js& js, Scalar& target);
-void read(const Js& js, Storage& target);
 /// "wrap", "constant:1,wrap", or {modes, fill}.
 void read(const Js& js, Boundary& target);
 /// The function that engine.ts makes of `onProgress` and `signal`.
 void read(const Js& js, Progress& target);
+
+/// By its name.
+template <class Enum>
+    requires std::is_enum_v<Enum>
+void read(const Js& js, Enum& target) {
+    if (js.given()) target = static_cast<Enum>(js.choice(enum_names<Enum>));
+}
 
 template <std::integral T>
 void read(const Js& js, T& target) {

@@ -28,7 +28,7 @@ RunOptions options_of(const Js& call) {
     if (const Js until = options["until"]; until.given())
         chosen.until = Until::parse(until.as<std::string>());
     options["every"].into(chosen.every);
-    options["tuning"].choose(chosen.tuning, {"auto", "never", "now"});
+    options["tuning"].into(chosen.tuning);
     if (const Js schedule = options["schedule"]; schedule.given())
         chosen.schedule = Schedule::parse(schedule.as<std::string>());
     options.done();
@@ -93,9 +93,8 @@ constexpr auto commands = std::to_array<Command>({
 
 val to_js(const std::vector<Diagnostic>& diagnostics) {
     const val list = val::array();
-    constexpr std::array severities{"error", "warning", "note"};
     for (const Diagnostic& diagnostic : diagnostics) {
-        push(list, object({{"severity", severities.at(static_cast<size_t>(diagnostic.severity))},
+        push(list, object({{"severity", enum_name(diagnostic.severity)},
                            {"file", diagnostic.file},
                            {"line", diagnostic.line},
                            {"column", diagnostic.column},

@@ -85,7 +85,7 @@ val filled(const Js& call) {
 
 Distribution distribution_of(Job& job) {
     const Js name = job["distribution"];
-    const size_t choice = name.given() ? name.choice({"uniform", "normal", "integers"}) : 0;
+    const size_t choice = name.given() ? name.choice(std::array{"uniform", "normal", "integers"}) : 0;
     if (choice == 0) {
         Uniform uniform;
         job["low"].into(uniform.low);

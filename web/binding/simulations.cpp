@@ -81,7 +81,7 @@ val life(const Js& call) {
     options["seed"].into(soup.seed);
     LifeOptions chosen;
     if (const Js rule = options["rule"]; rule.given()) chosen.rule = LifeRule::parse(rule.as<std::string>());
-    options["edges"].choose(chosen.edges, {"wrap", "dead"});
+    options["edges"].into(chosen.edges);
     options.done();
     refuse_beside(call, "initial", {"shape", "pattern", "density", "seed"});
     refuse_beside(call, "pattern", {"density", "seed"});
@@ -131,14 +131,15 @@ val fluid(const Js& call) {
     MaybeArray velocity = array_on(device, options["velocity"]);
     const Js flow = options["flow"];
     constexpr std::array flows{Flow::tunnel, Flow::tunnel, Flow::cavity, Flow::periodic};
-    const size_t which = flow.given() ? flow.choice({"cylinder", "tunnel", "cavity", "periodic"}) : 0;
+    const size_t which =
+        flow.given() ? flow.choice(std::array{"cylinder", "tunnel", "cavity", "periodic"}) : 0;
     const bool cylinder = flow.given() ? which == 0 : !obstacles && !velocity;
     FluidOptions chosen = showcase_options(flows.at(which));
     options["reynolds"].into(chosen.reynolds);
     options["length"].into(chosen.length);
     options["speed"].into(chosen.speed);
     options["precision"].into(chosen.precision);
-    options["view"].choose(chosen.view, {"speed", "vorticity"});
+    options["view"].into(chosen.view);
     options.done();
     if (cylinder && obstacles) flow.refuse("a flow that has no obstacle of its own");
     if (velocity) {

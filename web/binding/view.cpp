@@ -42,7 +42,7 @@ Scene scene_of(const Js& call, bool sized = true) {
     Scene scene{picture_of(call["subject"]), {}};
     Style& style = scene.picture.style;
     Options options(call["options"]);
-    options["show"].choose(style.show, {"automatic", "values", "magnitude", "colour", "bits"});
+    options["show"].into(style.show);
     options["colormap"].into(style.colormap);
     if (const Js range = options["range"]; range.given()) style.range = pair_of(range);
     options["logarithmic"].into(style.logarithmic);
