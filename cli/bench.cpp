@@ -7,13 +7,12 @@
 namespace widegrid::cli {
 
 int bench_command(const CommonFlags& common, const BenchFlags& flags) {
-    BenchOptions options{
-        .groups = flags.groups,
-        .json = common.json,
-        .quiet = common.quiet,
-        .small = flags.small,
-        .tune = flags.tune,
-        .repeats = static_cast<uint32_t>(parse_count(flags.repeats, "--repeats", Scalar::u32))};
+    BenchOptions options{.groups = flags.groups,
+                         .json = common.json,
+                         .quiet = common.quiet,
+                         .small = flags.small,
+                         .tune = flags.tune,
+                         .repeats = parse_as<uint32_t>(flags.repeats, "--repeats")};
     if (options.repeats == 0) throw InputError("--repeats must be at least 1");
     if (flags.schedule) options.schedule = Schedule::parse(*flags.schedule);
     return run_bench(device_options(common), options);

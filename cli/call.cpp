@@ -73,10 +73,10 @@ void add_steps(Call& call, const CallFlags& flags) {
             throw InputError(fmt::format("--until watches an accum, not {}", declaration(watched)));
         options.steps = default_cap;
     }
-    if (flags.steps) options.steps = parse_count(*flags.steps, "--steps");
+    if (flags.steps) options.steps = parse_as<uint64_t>(*flags.steps, "--steps");
     if (flags.every) {
         if (!flags.until) throw InputError("--every says how often to test --until, which is not given");
-        options.every = parse_count(*flags.every, "--every");
+        options.every = parse_as<uint64_t>(*flags.every, "--every");
         if (options.every == 0) throw InputError("--every must be at least 1");
     }
 }
@@ -104,7 +104,7 @@ std::string read_source(const std::string& path) {
 Call::Call(const Device& device, const CallFlags& flags)
     : source(read_source(flags.kernel)),
       kernel(device, source, flags.kernel),
-      options{.first_step = parse_count(flags.first_step, "--first-step")} {
+      options{.first_step = parse_as<uint64_t>(flags.first_step, "--first-step")} {
     add_arguments(*this, flags.arguments);
     add_boundaries(*this, flags.boundaries);
     add_steps(*this, flags);

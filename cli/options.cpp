@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
 #include <filesystem>
 
 #include "io/progress_bar.hpp"
@@ -31,13 +30,6 @@ Named split_name(std::string_view text) {
 
 Value parse_value(std::string_view text, std::string_view what) {
     return parse_for(what, text, Value::parse);
-}
-
-uint64_t parse_count(std::string_view text, std::string_view option, Scalar type) {
-    const std::vector<std::byte> bytes = parse_value(text, option).pack(type, option);
-    uint64_t count = 0;
-    std::memcpy(&count, bytes.data(), bytes.size());
-    return count;
 }
 
 size_t parse_choice(std::string_view text, std::string_view option, const std::vector<std::string>& names) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,8 +34,19 @@ auto parse_for(std::string_view what, std::string_view text, Parse parse) {
 }
 
 Value parse_value(std::string_view text, std::string_view what);
-/// Reads "1000" or "1e6", within the range of an unsigned type.
-uint64_t parse_count(std::string_view text, std::string_view option, Scalar type = Scalar::u64);
+/// The value as a number of the type T, which must hold it.
+template <class T>
+T number_as(const Value& value, std::string_view what) {
+    T number{};
+    std::memcpy(&number, value.pack(type_of<T>(), what).data(), sizeof number);
+    return number;
+}
+
+/// Reads "1000" or "1e6".
+template <class T>
+T parse_as(std::string_view text, std::string_view what) {
+    return number_as<T>(parse_value(text, what), what);
+}
 /// The position of `text` among `names`.
 size_t parse_choice(std::string_view text, std::string_view option, const std::vector<std::string>& names);
 

@@ -3,7 +3,6 @@
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <cstring>
 
 #include "call.hpp"
 #include "commands.hpp"
@@ -51,11 +50,8 @@ std::optional<CheckpointOptions> checkpoint_options(const RunFlags& flags) {
     }
     if (flags.checkpoint->empty()) throw InputError("--checkpoint names no folder");
     CheckpointOptions options{.folder = *flags.checkpoint};
-    if (flags.checkpoint_every) {
-        constexpr std::string_view option = "--checkpoint-every";
-        const auto bytes = parse_value(*flags.checkpoint_every, option).pack(Scalar::f64, option);
-        std::memcpy(&options.seconds, bytes.data(), sizeof options.seconds);
-    }
+    if (flags.checkpoint_every)
+        options.seconds = parse_as<double>(*flags.checkpoint_every, "--checkpoint-every");
     return options;
 }
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 
 #include "invocation.hpp"
+#include "options.hpp"
 #include "picture_mask.hpp"
 #include "widegrid/filters.hpp"
 
@@ -19,12 +19,6 @@ struct Kind {
     Filter (*read)(Invocation&);
 };
 
-double number_of(const Value& value, std::string_view key) {
-    double number = 0;
-    std::memcpy(&number, value.pack(Scalar::f64, key).data(), sizeof number);
-    return number;
-}
-
 void flatten(const Value& value, size_t depth, std::string_view key, Window& window) {
     const auto* list = std::get_if<Value::List>(&value.data());
     if (list != nullptr && depth == window.shape.size() && window.values.empty())
@@ -33,7 +27,7 @@ void flatten(const Value& value, size_t depth, std::string_view key, Window& win
                         : depth >= window.shape.size() || list->size() != window.shape[depth])
         throw InputError(fmt::format("{}: the rows differ in length", key));
     if (list == nullptr) {
-        window.values.push_back(number_of(value, key));
+        window.values.push_back(number_as<double>(value, key));
         return;
     }
     for (const Value& item : *list) flatten(item, depth + 1, key, window);
@@ -181,7 +175,7 @@ FilterOptions options_of(const Invocation& call) {
     if (call.has("--mode")) {
         const Boundary boundary = Boundary::parse(call.text("--mode"));
         options.mode = boundary.modes;
-        options.cval = number_of(boundary.fill, "--mode");
+        options.cval = number_as<double>(boundary.fill, "--mode");
     }
     if (call.has("--cval")) options.cval = call.number("--cval");
     if (call.has("--origin")) options.origin = call.integers("--origin");

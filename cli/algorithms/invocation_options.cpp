@@ -1,22 +1,12 @@
 // An invocation's options, from text to values.
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "invocation.hpp"
 #include "layout/text.hpp"
 #include "options.hpp"
 
 namespace widegrid::cli {
 namespace {
-
-template <class T>
-T parse_as(std::string_view text, std::string_view key) {
-    const std::vector<std::byte> bytes = parse_value(text, key).pack(type_of<T>(), key);
-    T number{};
-    std::memcpy(&number, bytes.data(), sizeof number);
-    return number;
-}
 
 template <class T>
 std::vector<T> parse_each(const std::vector<std::string>& texts, std::string_view key) {

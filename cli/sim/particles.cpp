@@ -15,9 +15,7 @@ Setup set_up(Invocation& call) {
     if (call.has("--count")) options.count = call.count("--count");
     if (call.has("--dt")) options.dt = call.number("--dt");
     if (call.has("--inertia")) options.inertia = call.number("--inertia");
-    if (call.has("--stripes"))
-        options.stripes =
-            static_cast<uint32_t>(parse_count(call.text("--stripes"), "--stripes", Scalar::u32));
+    if (call.has("--stripes")) options.stripes = parse_as<uint32_t>(call.text("--stripes"), "--stripes");
     if (call.has("--field")) options.field = call.load("--field", Type::vector(Scalar::f32, 2));
     auto particles = std::make_unique<Particles>(call.device(), options);
     call.expect({particles->density_shape(), Scalar::u32}, "--density");

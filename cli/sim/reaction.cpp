@@ -33,7 +33,7 @@ Setup set_up(Invocation& call) {
                 usual_steps};
     }
     const Shape shape = call.has("--shape") ? call.shape("--shape") : Shape{288, 432};
-    const auto seed = static_cast<uint32_t>(parse_count(call.text("--seed"), "--seed", Scalar::u32));
+    const auto seed = parse_as<uint32_t>(call.text("--seed"), "--seed");
     return {std::make_unique<Reaction>(call.device(), shape, options, seed), usual_steps};
 }
 
