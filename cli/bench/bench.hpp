@@ -10,8 +10,8 @@
 #include "widegrid/schedule.hpp"
 
 struct BenchOptions {
-    std::vector<std::string>
-        groups;            ///< Groups or single cases; empty for the light ones. See bench_groups().
+    /// Groups or single cases; empty for the light ones. See bench_groups().
+    std::vector<std::string> groups;
     bool json = false;     ///< Print one JSON object, which also holds samples of each result.
     bool quiet = false;    ///< No word on stderr about what is being measured.
     bool small = false;    ///< The sizes that a CPU device gets, on any device.

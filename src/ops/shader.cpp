@@ -12,6 +12,7 @@
 #include "layout/cast.hpp"
 #include "layout/rounding.hpp"
 #include "ops/directives.hpp"
+#include "ops/scalars.hpp"
 #include "scalar.wgsl.hpp"
 
 namespace widegrid::ops {
@@ -77,11 +78,10 @@ Shader& Shader::constant(const std::string& name, int64_t value) {
 }
 
 Shader& Shader::scalar(const std::string& name, Scalar scalar) {
-    const bool floating = scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64;
     scalars_[name] = scalar;
     return constant(name + "_BYTES", size_of(scalar))
         .constant(name + "_PER_PACK", 16 / size_of(scalar))
-        .constant(name + "_FLOAT", floating ? 1 : 0)
+        .constant(name + "_FLOAT", is_real(scalar) ? 1 : 0)
         .constant(name + "_SIGNED", is_signed_integer(scalar) ? 1 : 0)
         .constant(name + "_BOOL", scalar == Scalar::boolean ? 1 : 0);
 }

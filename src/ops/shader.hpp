@@ -7,8 +7,7 @@
 //
 //     #if NAME, #if !NAME, #if NAME == 4, #if NAME < 4, with #else and #end
 //     #unroll i COUNT ... #end      a block for each `const i` below COUNT, a constant or a number
-//     #each i COUNT ... #end        the same, or a loop if the constant LOOPS is set: a CPU compiles that
-//     sooner
+//     #each i COUNT ... #end        the same, or a loop if LOOPS is set: a CPU compiles that sooner
 #pragma once
 
 #include <cstdint>

@@ -16,8 +16,8 @@ namespace {
 
 constexpr double usual_speed = 0.1;
 constexpr double most_speed = 0.3;
-constexpr double most_usual_viscosity =
-    0.5;                               // Errors grow with its square, so thick fluids are driven slowly.
+// Errors grow with its square, so thick fluids are driven slowly.
+constexpr double most_usual_viscosity = 0.5;
 constexpr double least_speed = 1e-12;  // Its square must be an f32.
 // Reynolds numbers for each cell of the length.
 constexpr double safe_cell_reynolds = 15;

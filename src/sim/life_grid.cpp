@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <charconv>
-#include <memory>
 
+#include "layout/numerals.hpp"
 #include "layout/text.hpp"
 #include "widegrid/error.hpp"
 
@@ -14,9 +13,7 @@ namespace {
 
 // 0, which to Golly is an endless side, also stands for anything that is not a number.
 uint64_t side_of(std::string_view text) {
-    uint64_t side = 0;
-    const char* end = std::to_address(text.end());
-    return std::from_chars(std::to_address(text.begin()), end, side).ptr == end ? side : 0;
+    return read_whole(text).value_or(0);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "layout/text.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/life.hpp"
 
@@ -17,11 +18,6 @@ namespace {
 constexpr uint64_t longest_side = std::numeric_limits<uint32_t>::max();
 constexpr std::string_view blanks = " \t";
 constexpr size_t nowhere = std::string_view::npos;
-
-std::string_view trimmed(std::string_view text) {
-    const size_t first = text.find_first_not_of(blanks);
-    return first == nowhere ? "" : text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
 
 bool is_letter(std::string_view text, char lower) {
     return text.size() == 1 && std::tolower(static_cast<unsigned char>(text.front())) == lower;

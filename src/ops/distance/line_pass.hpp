@@ -20,8 +20,8 @@ struct Problem {
     std::array<double, 3> spacing{1, 1, 1};
     Scalar type = Scalar::f64;
     int64_t indices = 0;  ///< How many of the last axes get an index.
-    bool negative =
-        false;  ///< The distances are subtracted from a result that is zero wherever they are not.
+    /// The distances are subtracted from a result that is zero wherever they are not.
+    bool negative = false;
 
     /// Whether positions need more than 16 bits, and squared distances more than 32.
     [[nodiscard]] bool wide() const;

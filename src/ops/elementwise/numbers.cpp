@@ -1,4 +1,5 @@
 #include "ops/elementwise/numbers.hpp"
+#include "ops/scalars.hpp"
 
 #include <fmt/format.h>
 
@@ -42,21 +43,9 @@ std::string to_float(std::string_view value, Scalar from, Scalar to, const Featu
 }  // namespace
 
 NumberKind kind_of(Scalar scalar) {
-    switch (scalar) {
-        case Scalar::boolean: return NumberKind::boolean;
-        case Scalar::f16:
-        case Scalar::f32:
-        case Scalar::f64: return NumberKind::real;
-        case Scalar::i8:
-        case Scalar::i16:
-        case Scalar::i32:
-        case Scalar::i64: return NumberKind::integer;
-        default: return NumberKind::natural;
-    }
-}
-
-Scalar plain(Scalar scalar) {
-    return scalar == Scalar::unorm8 ? Scalar::u8 : scalar;
+    if (scalar == Scalar::boolean) return NumberKind::boolean;
+    if (is_real(scalar)) return NumberKind::real;
+    return is_signed_integer(scalar) ? NumberKind::integer : NumberKind::natural;
 }
 
 Scalar float_for(Scalar scalar) {

@@ -14,8 +14,6 @@ namespace widegrid::ops {
 enum class NumberKind : uint8_t { boolean, natural, integer, real };
 
 NumberKind kind_of(Scalar scalar);
-/// The type that NumPy sees: u8 for unorm8.
-Scalar plain(Scalar scalar);
 /// The narrowest float that holds the type, or f64.
 Scalar float_for(Scalar scalar);
 Scalar promoted(Scalar a, Scalar b);

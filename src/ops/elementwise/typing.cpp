@@ -10,6 +10,7 @@
 
 #include "ops/elementwise/numbers.hpp"
 #include "ops/operation.hpp"
+#include "ops/scalars.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::ops {
@@ -39,24 +40,12 @@ std::optional<Scalar> own_type(const Function& function, const Operand& operand)
     return holds<bool>(operand) ? std::optional(Scalar::boolean) : std::nullopt;
 }
 
-bool is_whole(Scalar type) {
-    return kind_of(type) == NumberKind::natural || kind_of(type) == NumberKind::integer;
-}
-
-uint64_t greatest(Scalar type) {
-    return ~uint64_t{0} >> (64 - (8 * size_of(type)) + (kind_of(type) == NumberKind::integer ? 1 : 0));
-}
-
-int64_t least(Scalar type) {
-    return kind_of(type) == NumberKind::integer ? -static_cast<int64_t>(greatest(type)) - 1 : 0;
-}
-
 // -1 for a whole number below an integer type's range, 1 for one above it, and else 0.
 int side_of(const Operand& operand, Scalar type) {
     return with_number(operand, [&]<class T>(T number) {
         if constexpr (std::integral<T>) {
-            if (std::cmp_less(number, least(type))) return -1;
-            if (std::cmp_greater(number, greatest(type))) return 1;
+            if (std::cmp_less(number, least_of(type))) return -1;
+            if (std::cmp_greater(number, greatest_of(type))) return 1;
         }
         return 0;
     });
@@ -91,10 +80,10 @@ Scalar common_type(const Function& function, std::span<const Operand> operands) 
 std::vector<Scalar> compared_types(const Function& function, const std::vector<Operand>& operands,
                                    Scalar common) {
     std::vector<Scalar> wide;
-    bool exact = is_whole(common);
+    bool exact = is_integer(common);
     for (const Operand& operand : operands) {
         const std::optional<Scalar> own = own_type(function, operand);
-        if (own ? !is_whole(*own) : holds<double>(operand)) return {common, common};
+        if (own ? !is_integer(*own) : holds<double>(operand)) return {common, common};
         exact = exact && (own || side_of(operand, common) == 0);
         const bool natural = own ? *own == Scalar::u64 : side_of(operand, Scalar::i64) > 0;
         wide.push_back(natural ? Scalar::u64 : Scalar::i64);
@@ -124,7 +113,9 @@ CallTypes types_of(const Function& function, const std::vector<Operand>& operand
     const bool real = kind_of(type) == NumberKind::real;
     types.result =
         function.typing == Typing::compare || function.typing == Typing::test ? Scalar::boolean : type;
-    types.expression = real ? function.of_floats : is_whole(type) ? function.of_integers : function.of_bools;
+    types.expression = real               ? function.of_floats
+                       : is_integer(type) ? function.of_integers
+                                          : function.of_bools;
     if (types.expression.empty())
         throw InputError(fmt::format("{} does not take {}", function.name, to_string(type)));
     if (size_of(type) == 8 && function.needs == Needs::arithmetic &&
@@ -140,10 +131,10 @@ CallTypes types_of(const Function& function, const std::vector<Operand>& operand
 
 Value number_of(const Function& function, const std::vector<Operand>& operands, size_t index, Scalar type) {
     const Operand& operand = operands[index];
-    if (is_whole(type)) {
+    if (is_integer(type)) {
         const int side = function.typing == Typing::bounds ? side_of(operand, type) : 0;
-        if (index == 1 && side < 0) return least(type);
-        if (index == 2 && side > 0) return greatest(type);
+        if (index == 1 && side < 0) return least_of(type);
+        if (index == 2 && side > 0) return greatest_of(type);
         if (side_of(operand, type) == 0)
             return with_number(operand, [](auto number) { return Value(number); });
         throw InputError(fmt::format("{}: {} does not fit {}", function.name,

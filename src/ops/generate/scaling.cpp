@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "layout/cast.hpp"
+#include "ops/scalars.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::ops {
@@ -28,7 +29,7 @@ double finite(double value, std::string_view what) {
 }
 
 void require_float(Scalar type, std::string_view name) {
-    if (mantissa_bits(type) == 0)
+    if (!is_real(type))
         throw InputError(fmt::format("{} numbers are f16, f32 or f64, not {}", name, to_string(type)));
 }
 
@@ -99,14 +100,12 @@ Scaling scaling(const Integers& integers, Scalar type) {
             fmt::format("random integers need an integer type or bool, not {}", to_string(type)));
     const bool is_signed = is_signed_integer(type);
     const Scalar wide = is_signed ? Scalar::i64 : Scalar::u64;
-    const uint64_t largest =
-        type == Scalar::boolean ? 1 : ~uint64_t{0} >> (64 - (8 * size_of(type)) + (is_signed ? 1 : 0));
     const std::string_view empty = "there are no integers to draw: high must be above low";
     const uint64_t first = integers.low ? as_held<uint64_t>(*integers.low, type, wide, "low")
-                           : is_signed  ? ~largest
-                                        : 0;
-    const uint64_t last =
-        integers.high ? as_held<uint64_t>(before(*integers.high, empty), type, wide, "high - 1") : largest;
+                                        : static_cast<uint64_t>(least_of(type));
+    const uint64_t last = integers.high
+                              ? as_held<uint64_t>(before(*integers.high, empty), type, wide, "high - 1")
+                              : greatest_of(type);
     if (is_signed ? static_cast<int64_t>(last) < static_cast<int64_t>(first) : last < first)
         throw InputError(std::string(empty));
     const uint64_t count = last - first + 1;

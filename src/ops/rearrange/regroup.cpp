@@ -5,18 +5,17 @@
 
 #include "layout/convert.hpp"
 #include "ops/block.hpp"
+#include "ops/scalars.hpp"
 #include "runtime/converted.hpp"
 #include "widegrid/rearrange.hpp"
 
 namespace widegrid {
 
 bool can_regroup(const Type& from, const Type& to) {
-    const auto stored = [](const Leaf& leaf) {
-        return leaf.scalar == Scalar::unorm8 ? Scalar::u8 : leaf.scalar;
-    };
     const auto pairs = pair_leaves(items_of(from).type, items_of(to).type);
-    return pairs && std::ranges::all_of(
-                        *pairs, [&](const LeafPair& pair) { return stored(pair.from) == stored(pair.to); });
+    return pairs && std::ranges::all_of(*pairs, [&](const LeafPair& pair) {
+               return ops::plain(pair.from.scalar) == ops::plain(pair.to.scalar);
+           });
 }
 
 Array regroup(const Array& array, const Type& type, const Progress& progress) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "layout/rounding.hpp"
+#include "ops/scalars.hpp"
 #include "sort_columns.wgsl.hpp"
 #include "sort_count.wgsl.hpp"
 #include "sort_digits.wgsl.hpp"
@@ -68,9 +69,7 @@ void sum_columns(runtime::Context& context, const Block& table, int64_t rows, in
 }  // namespace
 
 Passes::Passes(runtime::Context& context, Scalar key)
-    : context_(context),
-      key_(key == Scalar::unorm8 ? Scalar::u8 : key),
-      lanes_(lanes_for(context.limits())) {}
+    : context_(context), key_(plain(key)), lanes_(lanes_for(context.limits())) {}
 
 int64_t Passes::tile() const {
     return usual_items * lanes_;
