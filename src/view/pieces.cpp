@@ -4,8 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <bit>
-#include <limits>
 
 #include "codegen/site.hpp"
 #include "layout/rounding.hpp"
@@ -13,7 +11,6 @@
 #include "runtime/array_state.hpp"
 #include "runtime/residency.hpp"
 #include "view_cells.wgsl.hpp"
-#include "view_team.wgsl.hpp"
 
 namespace widegrid::view {
 namespace {
@@ -78,21 +75,6 @@ Piece piece_of(const Subject& subject, const Region& own, const runtime::View& v
 }
 
 }  // namespace
-
-Words joined(std::initializer_list<Words> parts) {
-    Words words;
-    for (const Words& part : parts) words.insert(words.end(), part.begin(), part.end());
-    return words;
-}
-
-Words xy(const Extent& at) {
-    return {at[x_axis], at[y_axis]};
-}
-
-int64_t float_word(double value) {
-    constexpr double most = std::numeric_limits<float>::max();
-    return std::bit_cast<uint32_t>(static_cast<float>(std::clamp(value, -most, most)));
-}
 
 Pieces::Pieces(const Subject& subject) : subject_(subject), turn_(context().mutex) {
     runtime::ArrayState& state = subject.array.state();
@@ -162,25 +144,6 @@ double work_of(const Subject& subject, const Region& cells) {
     constexpr double per_number = 32;
     return per_number * subject.components *
            static_cast<double>(ceil_div(volume(cells.size()), subject.packing()));
-}
-
-Team::Team(int64_t rows, int64_t columns, int64_t lanes) {
-    // A lane should have enough cells to pay for merging, and not so many that it works long alone.
-    constexpr int64_t few_cells = 16;
-    constexpr int64_t many_cells = 128;
-    while (across < std::min(columns, lanes) && rows * ceil_div(columns, 2 * across) >= few_cells)
-        across *= 2;
-    while (size() < lanes && ceil_div(rows, down) > many_cells) down *= 2;
-    tall = ceil_div(rows, down) >= ceil_div(columns, across);
-}
-
-Words Team::words() const {
-    return {std::countr_zero(static_cast<uint64_t>(across)), std::countr_zero(static_cast<uint64_t>(size())),
-            tall ? 0 : across, tall ? down : 0};
-}
-
-void add_teams(ops::Shader& shader, int64_t lanes) {
-    shader.include(wgsl::view_team).constant("LANES", lanes).workgroup_bytes(16 * lanes);
 }
 
 }  // namespace widegrid::view

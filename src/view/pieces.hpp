@@ -3,21 +3,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <vector>
 
 #include "ops/shader.hpp"
 #include "view/subject.hpp"
+#include "view/words.hpp"
 
 namespace widegrid::view {
-
-/// The members of a shader's job, each cut to 32 bits.
-using Words = std::vector<int64_t>;
-
-Words joined(std::initializer_list<Words> parts);
-/// A vec2 of the column and the row.
-Words xy(const Extent& at);
-/// The bits of the nearest finite f32.
-int64_t float_word(double value);
 
 struct Piece {
     Region cells;
@@ -50,21 +41,5 @@ private:
 
 /// That of tallying these cells; see gpu::work_per_byte.
 double work_of(const Subject& subject, const Region& cells);
-
-/// How a workgroup's lanes share boxes of cells: see view_team.wgsl.
-struct Team {
-    /// For boxes of about this size.
-    Team(int64_t rows, int64_t columns, int64_t lanes);
-
-    [[nodiscard]] int64_t size() const { return across * down; }
-    [[nodiscard]] Words words() const;
-
-    int64_t across = 1;
-    int64_t down = 1;
-    bool tall = false;
-};
-
-/// Adds view_team.wgsl.
-void add_teams(ops::Shader& shader, int64_t lanes);
 
 }  // namespace widegrid::view

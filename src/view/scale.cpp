@@ -11,6 +11,7 @@
 #include "layout/cast.hpp"
 #include "layout/rounding.hpp"
 #include "ops/block.hpp"
+#include "view/team.hpp"
 #include "view_range.wgsl.hpp"
 
 namespace widegrid::view {

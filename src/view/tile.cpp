@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "layout/rounding.hpp"
+#include "view/team.hpp"
 #include "view_average.wgsl.hpp"
 #include "view_light.wgsl.hpp"
 #include "view_tally.wgsl.hpp"
@@ -29,12 +30,6 @@ int64_t widest_of(const Bins& bins) {
 }
 
 }  // namespace
-
-ops::Block upload(runtime::Context& context, std::span<const uint32_t> words) {
-    ops::Block block = ops::Block::make(context, Scalar::u32, std::ssize(words));
-    ops::upload(context, block, std::as_bytes(words));
-    return block;
-}
 
 int64_t Tile::side_within(int64_t bytes) {
     constexpr int64_t most_further_bins = 3;

@@ -1,15 +1,11 @@
 // Some pixels of the plane, and the bins that they show.
 #pragma once
 
-#include <span>
-
 #include "ops/block.hpp"
 #include "view/frame.hpp"
 #include "view/scale.hpp"
 
 namespace widegrid::view {
-
-ops::Block upload(runtime::Context& context, std::span<const uint32_t> words);
 
 struct Tile {
     /// The longest side for which all that a tile needs fits bindings of this size.
