@@ -2,11 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include <cmath>
-
 #include "options.hpp"
 #include "sim.hpp"
-#include "widegrid/reduce.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -39,7 +36,7 @@ Setup set_up(Invocation& call) {
 
 // The limits on the rates keep only the linear terms stable.
 void check_finite(Invocation& /*call*/, const Simulation& simulation) {
-    if (std::isfinite(reduce(simulation.picture().array, Reduction::sum).read<float>().front())) return;
+    if (is_finite(simulation.picture().array)) return;
     throw InputError(fmt::format(
         "the reaction diverged by step {}: start with u and v from 0 to 1, or lower the diffusion",
         simulation.steps()));

@@ -133,6 +133,22 @@ def test_a_conductivity_past_what_f32_can_step_is_refused(widegrid, k):
     assert "from 1e-20 to 1e20" in widegrid.refusal("sim", "heat", "--conductivity", "k.npy")
 
 
+@pytest.mark.parametrize("hottest", [3e38, np.nan])
+def test_a_temperature_that_is_not_finite_keeps_its_input(widegrid, hottest):
+    plate = np.zeros((9, 9), np.float32)
+    plate[4, 4] = hottest
+    np.save("plate.npy", plate)
+    options = ["--initial", "plate.npy", "--steps", 3, "-o", "plate.npy"]
+    assert "not finite by step 3" in widegrid.refusal("sim", "heat", *options)
+    np.testing.assert_array_equal(np.load("plate.npy"), plate)
+
+
+def test_temperatures_whose_sum_is_past_f32_are_stepped(widegrid):
+    np.save("plate.npy", np.full((9, 9), 1e37, np.float32))
+    widegrid("sim", "heat", "--initial", "plate.npy", "--steps", 3, "-o", "warm.npy")
+    np.testing.assert_allclose(np.load("warm.npy"), 1e37, rtol=1e-5)
+
+
 def test_a_reaction_that_diverges_keeps_its_input(widegrid):
     state = np.full((9, 9, 2), 5, np.float32)
     np.save("state.npy", state)
