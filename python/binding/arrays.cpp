@@ -3,6 +3,7 @@
 
 #include "binding.hpp"
 #include "layout/convert.hpp"
+#include "ops/generate/flat_indices.hpp"
 #include "widegrid/io.hpp"
 #include "widegrid/rearrange.hpp"
 #include "widegrid/scan.hpp"
@@ -19,7 +20,6 @@ using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 void bind_types(nb::module_& module) {
     nb::class_<Type>(module, "Type")
         .def(nb::init<Scalar>())
-        .def_static("parse", &Type::parse)
         .def_static("vector", &Type::vector)
         .def_static("array", &Type::array)
         .def_static("record",
@@ -99,6 +99,10 @@ void bind_indexing(nb::module_& module) {
         return long_call("copying", [&](const Progress& progress) { return regroup(array, type, progress); });
     });
     module.def("can_regroup", can_regroup);
+    module.def("flat_indices", [](const Device& device, const Shape& shape) {
+        return long_call(
+            "counting", [&](const Progress& progress) { return ops::flat_indices(device, shape, progress); });
+    });
 }
 
 void bind_files(nb::module_& module) {

@@ -37,9 +37,7 @@ RunReport call(const Kernel& kernel, const nb::dict& given, uint64_t steps, uint
 }  // namespace
 
 void bind_kernels(nb::module_& module) {
-    nb::class_<Boundary>(module, "Boundary")
-        .def_static("parse", &Boundary::parse)
-        .def_rw("fill", &Boundary::fill);
+    nb::class_<Boundary>(module, "Boundary").def_static("parse", &Boundary::parse);
     bind_enum<Tuning>(module, "Tuning");
     nb::class_<Parameter>(module, "Parameter")
         .def_ro("name", &Parameter::name)

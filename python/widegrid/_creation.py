@@ -10,7 +10,6 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._array import Array, asarray, shape_of, zeros
 from ._device import Device, default_device
-from ._indexing import flat_indices
 from ._types import type_of
 
 type Path = str | os.PathLike[str]
@@ -67,7 +66,7 @@ def arange(
         else math.ceil((stop - start) / step),
         0,
     )
-    steps = asarray(Array(flat_indices((device or default_device()).handle, shape_of(count))), dtype)
+    steps = asarray(Array(_core.flat_indices((device or default_device()).handle, shape_of(count))), dtype)
     if (start, step) == (0, 1):
         return steps
     first, second = np.array([start, start + step]).astype(dtype)

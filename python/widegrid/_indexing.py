@@ -1,6 +1,5 @@
 """What square brackets do to an array."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -84,16 +83,6 @@ def get(array: "Array", key: Any) -> Any:
     return type(array)(_core.reshape(cells, [*count, *array.shape[index.ndim :]]))
 
 
-def flat_indices(device: _core.Device, shape: Sequence[int]) -> _core.Array:
-    """Each cell's position in row-major order."""
-    flat = _core.Array(device, shape, _core.Type("i64"), _core.Storage.auto)
-    count = _core.Kernel(
-        device, "@kernel fn count(i: out<i64>) { i = bitcast<i64>(index64()); }", "count.wgsl"
-    )
-    count.call({"i": flat}, 1, 0, None, {}, None, 1, _core.Tuning.never, None)
-    return flat
-
-
 def put(array: "Array", key: Any, value: Any) -> None:
     key = key if isinstance(key, tuple) else (key,)
     source = _beside(array, value, array.dtype)
@@ -103,7 +92,7 @@ def put(array: "Array", key: Any, value: Any) -> None:
         return
     index, _ = _index_array(array, key)
     if index.dtype.kind == "b":
-        places = _core.select(flat_indices(array.device.handle, array.shape), _spread(array, index))
+        places = _core.select(_core.flat_indices(array.device.handle, array.shape), _spread(array, index))
         rest = array.shape[index.ndim :]
         shape = [places.shape[0] // max(int(np.prod(rest)), 1), *rest]
     elif array.ndim == 1:
