@@ -73,9 +73,10 @@ def apply(name: str, given: Sequence[Any], out: Any = None) -> Any:
     except _core.InputError:
         _raise_as_numpy(name, operands, out)
         raise
-    if isinstance(out, cls):
-        out._changed()
-    return cls(result) if out is None else deliver(cls(result), out) if isinstance(out, np.ndarray) else out
+    if not isinstance(out, cls):
+        return cast_into(cls(result), out)
+    out._changed()
+    return out
 
 
 def _host(item: Any) -> Any:
@@ -83,8 +84,8 @@ def _host(item: Any) -> Any:
     return item if isinstance(getattr(item, "dtype", None), np.dtype) else np.asarray(item)
 
 
-def deliver(result: "_array.Array", out: Any) -> Any:
-    """Puts a result into `out`, if there is one."""
+def cast_into(result: "_array.Array", out: Any) -> Any:
+    """Puts a result into `out`, if there is one, as a ufunc does: broadcast, and in any type of its kind."""
     if out is None:
         return result
     if not isinstance(out, np.ndarray):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex
 
 import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import NDArray
 
 from . import _core
@@ -22,6 +23,10 @@ def integers(given: Axes) -> list[int]:
     several = isinstance(given, Iterable) and getattr(given, "ndim", 1) != 0
     items: Any = given if several else [given]
     return [operator.index(item) for item in items]
+
+
+def axis_of(array: Array, axis: SupportsIndex | None) -> int | None:
+    return None if axis is None else normalize_axis_index(operator.index(axis), array.ndim)
 
 
 def sides(shape: Axes) -> list[int]:
@@ -72,8 +77,5 @@ def deliver(result: Array, out: Out = None) -> Any:
             f"out must have the result's shape {result.shape} and type {result.dtype}, "
             f"not {out.shape} and {out.dtype}"
         )
-    if isinstance(out, Array):
-        out[...] = result
-    else:
-        result.store(out)
+    result.store(out)
     return out

@@ -82,14 +82,17 @@ class Array(Cells, Operators, Methods):
         return result
 
     def store(self, out: Sliceable) -> None:
-        """Copies the cells into a NumPy, h5py or Zarr array of the same shape, a slab at a time."""
+        """Copies the cells into an Array or a NumPy, h5py or Zarr array of the same shape."""
         if tuple(out.shape) != self._shape:
             raise _core.InputError(f"an array of {self._shape} cannot be stored in one of {tuple(out.shape)}")
         if isinstance(out, np.ndarray) and not out.flags.writeable:
             raise _core.InputError("the array to store in is read-only")
         if self._dtype.names is None and not np.can_cast(self._dtype, out.dtype, "same_kind"):
             raise TypeError(f"storing {self._dtype} as {out.dtype} would change its kind; use astype first")
-        _slabs.download(self.handle, self._dtype, out)
+        if isinstance(out, Array) and out.dtype == self._dtype:
+            out[...] = self
+        else:
+            _slabs.download(self.handle, self._dtype, out)
 
     def item(self) -> Any:
         """The one cell, as a Python number."""

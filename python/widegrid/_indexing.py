@@ -1,5 +1,7 @@
 """What square brackets do to an array."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,6 +10,14 @@ from . import _core, _slabs
 
 if TYPE_CHECKING:
     from ._array import Array
+
+
+@contextmanager
+def as_index_errors() -> Iterator[None]:
+    try:
+        yield
+    except _core.InputError as error:
+        raise IndexError(str(error)) from None
 
 
 def _is_whole(item: object) -> bool:
@@ -25,10 +35,8 @@ def _beside(array: "Array", data: Any, dtype: np.dtype[Any] | None = None) -> "A
 
 
 def _check(array: "Array", key: tuple[Any, ...]) -> None:
-    try:
+    with as_index_errors():
         _core.sliced_shape(array.shape, key)
-    except _core.InputError as error:
-        raise IndexError(str(error)) from None
 
 
 def _index_array(array: "Array", key: tuple[Any, ...]) -> tuple["Array", int]:
@@ -72,10 +80,8 @@ def get(array: "Array", key: Any) -> Any:
         )
     index, axis = _index_array(array, key)
     if index.dtype.kind != "b":
-        try:
+        with as_index_errors():
             return type(array)(_core.take(array.handle, index.handle, axis))
-        except _core.InputError as error:
-            raise IndexError(str(error)) from None
     cells = _core.select(array.handle, _spread(array, index))
     if index.ndim == array.ndim:
         return type(array)(cells)

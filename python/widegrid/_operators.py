@@ -93,7 +93,7 @@ class Operators:
         if name != "divmod":
             return _apply.apply(name, operands, out)
         results = [_apply.apply(part, operands) for part in ("floor_divide", "remainder")]
-        return tuple(map(_apply.deliver, results, out or (None, None)))
+        return tuple(map(_apply.cast_into, results, out or (None, None)))
 
     def astype(
         self,
@@ -129,4 +129,4 @@ class Operators:
             return cast("Array", _apply.apply("positive" if whole else "rint", (array,), out))
         scale = float(f"1e{abs(places)}")
         rounded = (array * scale).round() / scale if places > 0 else (array / scale).round() * scale
-        return cast("Array", _apply.deliver(rounded.astype(array.dtype) if whole else rounded, out))
+        return cast("Array", _apply.cast_into(rounded.astype(array.dtype) if whole else rounded, out))

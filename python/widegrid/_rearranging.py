@@ -1,11 +1,10 @@
-"""Moving cells about. Each result is a new array. Where NumPy's is a view, it is read-only, as slices are."""
+"""Moving cells about. A result is a view where NumPy's is."""
 
 from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -13,16 +12,9 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Axes, Out, deliver, device_of, integers, require, sides
+from ._arguments import Axes, Out, axis_of, deliver, device_of, integers, require, sides
 from ._array import Array, asarray
-
-
-@contextmanager
-def _as_index_errors() -> Iterator[None]:
-    try:
-        yield
-    except _core.InputError as error:
-        raise IndexError(str(error)) from None
+from ._indexing import as_index_errors
 
 
 def transpose(a: ArrayLike, axes: Axes | None = None) -> Array:
@@ -126,9 +118,9 @@ def take(
     """As `numpy.take`."""
     require("mode", mode, "raise")
     array = asarray(a, device=device_of(a, indices))
-    along = None if axis is None else normalize_axis_index(operator.index(axis), array.ndim)
+    along = axis_of(array, axis)
     places = _indices(indices, array)
-    with _as_index_errors():
+    with as_index_errors():
         taken = _core.take(array.handle, places.handle, along)
     return deliver(Array(taken), out)
 
@@ -142,7 +134,7 @@ def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None:
     values = asarray(v, a.dtype, a.device)
     indices = _indices(ind, a)
     if values.size:
-        with _as_index_errors():
+        with as_index_errors():
             _core.scatter(a.handle, indices.handle, values.handle)
         a._changed()
 

@@ -10,11 +10,11 @@ import operator
 from typing import Any, SupportsIndex
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import Axes, Out, deliver, flat, integers, pair, require, whole_number
+from ._arguments import Axes, Out, axis_of, deliver, flat, integers, pair, require, whole_number
 from ._array import Array, asarray
 from ._core import Reduction
 
@@ -133,7 +133,7 @@ def cumsum(
     array = asarray(a)
     if array.ndim == 0:
         array = flat(array)
-    along = None if axis is None else normalize_axis_index(operator.index(axis), array.ndim)
+    along = axis_of(array, axis)
     sums = _core.scan(_addends(array, dtype).handle, along, bool(exclusive))
     return deliver(asarray(Array(sums), dtype), out)
 

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-import operator
 from typing import SupportsIndex
 
-from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import device_of, flat, require
+from ._arguments import axis_of, device_of, flat, require
 from ._array import Array, asarray
-
-
-def _axis(a: Array, axis: SupportsIndex | None) -> int | None:
-    return None if axis is None else normalize_axis_index(operator.index(axis), a.ndim)
 
 
 def _check(kind: str | None, order: None, stable: bool | None) -> None:
@@ -35,7 +29,7 @@ def sort(
     """As `numpy.sort`."""
     _check(kind, order, stable)
     keys = asarray(a)
-    return Array(_core.sort(keys.handle, _axis(keys, axis)))
+    return Array(_core.sort(keys.handle, axis_of(keys, axis)))
 
 
 def argsort(
@@ -51,12 +45,12 @@ def argsort(
     keys = asarray(a)
     if keys.ndim == 0:
         keys = flat(keys)
-    return Array(_core.argsort(keys.handle, _axis(keys, axis)))
+    return Array(_core.argsort(keys.handle, axis_of(keys, axis)))
 
 
 def sort_pairs(keys: ArrayLike, values: ArrayLike, axis: SupportsIndex | None = -1) -> tuple[Array, Array]:
     """The sorted keys, and the values in the same order. The values have the keys' shape, and any type."""
     device = device_of(keys, values)
     first, second = asarray(keys, device=device), asarray(values, device=device)
-    sorted_keys, sorted_values = _core.sort_pairs(first.handle, second.handle, _axis(first, axis))
+    sorted_keys, sorted_values = _core.sort_pairs(first.handle, second.handle, axis_of(first, axis))
     return Array(sorted_keys), Array(sorted_values)

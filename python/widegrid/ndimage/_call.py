@@ -36,16 +36,6 @@ def check_target(target: Any, shape: tuple[int, ...], name: str) -> None:
         raise ValueError(f"{name} is read-only")
 
 
-def deliver(result: Array, target: Output, on_device: bool) -> Result:
-    if not is_array(target):
-        return result if on_device else result.numpy()
-    if isinstance(target, Array):
-        target[...] = result
-    else:
-        result.store(target)
-    return target
-
-
 class Folding:
     """Fits an array of any rank to the library's 1 to 3 axes, by merging those that are not filtered."""
 
@@ -113,7 +103,9 @@ class Call:
         return self
 
     def finish(self) -> Result:
-        result = deliver(self.cells, self.output, self.on_device)
-        if isinstance(result, np.ndarray) and result.dtype != self.dtype:
-            return result.astype(self.dtype)  # The other byte order.
-        return result
+        if is_array(self.output):
+            self.cells.store(self.output)
+            return self.output
+        if self.on_device:
+            return self.cells
+        return self.cells.numpy().astype(self.dtype, copy=False)  # It may have the other byte order.

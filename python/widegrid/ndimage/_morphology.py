@@ -21,7 +21,7 @@ from ._arguments import (
     reals,
     window_of,
 )
-from ._call import Call, Folding, check_target, deliver, is_array, upload
+from ._call import Call, Folding, check_target, is_array, upload
 
 Morphology = Callable[[_core.Array, _core.MorphologyOptions], _core.Array]
 
@@ -208,8 +208,10 @@ def distance_transform_edt(
         results = [(lengths, distances), (sites, indices)] if return_distances else [(sites, indices)]
     else:
         results = [(_core.distance_transform(mask.handle, options), distances)]
-    delivered = [
-        (deliver(Array(cells), target, isinstance(input, Array)), target) for cells, target in results
-    ]
-    returned = tuple(result for result, target in delivered if target is None)
-    return returned[0] if len(returned) == 1 else returned or None
+    returned = []
+    for cells, target in results:
+        if target is None:
+            returned.append(Array(cells) if isinstance(input, Array) else Array(cells).numpy())
+        else:
+            Array(cells).store(target)
+    return returned[0] if len(returned) == 1 else tuple(returned) or None
