@@ -59,19 +59,22 @@ def arange(
     """As `numpy.arange`."""
     if stop is None:
         start, stop = 0, start
-    dtype = np.result_type(start, stop, step, 0) if dtype is None else np.dtype(dtype)
+    dtype = np.result_type(start, stop, step, np.int64) if dtype is None else np.dtype(dtype)
     count = max(
         int(-((start - stop) // step))
         if isinstance(start + stop + step, int)
         else math.ceil((stop - start) / step),
         0,
     )
-    steps = asarray(Array(_core.flat_indices((device or default_device()).handle, shape_of(count))), dtype)
+    steps = Array(_core.flat_indices((device or default_device()).handle, shape_of(count)))
     if (start, step) == (0, 1):
-        return steps
-    first, second = np.array([start, start + step]).astype(dtype)
+        return asarray(steps, dtype)
+    # Halves cannot count the steps.
+    computed = np.dtype(np.float32) if dtype == np.float16 else dtype
+    steps = asarray(steps, computed)
+    first, second = np.array([start, start + step]).astype(dtype).astype(computed)
     with np.errstate(over="ignore"):
-        return asarray(steps * (second - first) + first)
+        return asarray(steps * (second - first) + first, dtype)
 
 
 def zeros_like(a: Any, dtype: DTypeLike | None = None) -> Array:

@@ -1,5 +1,6 @@
 """What square brackets do to an array."""
 
+import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -26,6 +27,13 @@ def _is_whole(item: object) -> bool:
 
 def _is_basic(item: object) -> bool:
     return item is None or item is ... or isinstance(item, slice) or _is_whole(item)
+
+
+def _frozen(item: Any) -> Any:
+    """A view keeps its key, but the ends of a slice may be arrays that change later."""
+    if not isinstance(item, slice):
+        return item
+    return slice(*(end if end is None else operator.index(end) for end in (item.start, item.stop, item.step)))
 
 
 def _beside(array: "Array", data: Any, dtype: np.dtype[Any] | None = None) -> "Array":
@@ -73,6 +81,7 @@ def get(array: "Array", key: Any) -> Any:
             start = [int(i) % length for i, length in zip(key, array.shape, strict=True)]
             array.handle.read(start, [1] * array.ndim, _slabs.as_bytes(cell))
             return cell[()]
+        key = tuple(map(_frozen, key))
         return array._viewed(
             array._layout()[key or ...].strides,
             lambda base: _core.slice(base, key),
@@ -110,4 +119,5 @@ def put(array: "Array", key: Any, value: Any) -> None:
         _core.assign(values, (), source.handle)
         source = type(array)(values)
     if source.size > 0:
-        _core.scatter(array.handle, places, source.handle)
+        with as_index_errors():
+            _core.scatter(array.handle, places, source.handle)

@@ -99,8 +99,13 @@ def flip(m: ArrayLike, axis: Axes | None = None) -> Any:
 
 def broadcast_to(array: ArrayLike, shape: Axes) -> Array:
     """As `numpy.broadcast_to`, but the result takes the memory of all its cells."""
-    lengths = sides(shape)
-    return asarray(array)._viewed((0,) * len(lengths), lambda base: _core.broadcast(base, lengths), None)
+    source, lengths = asarray(array), sides(shape)
+    own = (
+        0 if side == 1 else stride
+        for side, stride in zip(source.shape, source._layout().strides, strict=True)
+    )
+    strides = (*[0] * (len(lengths) - source.ndim), *own)
+    return source._viewed(strides, lambda base: _core.broadcast(base, lengths), None)
 
 
 def _indices(given: ArrayLike, beside: Array) -> Array:

@@ -142,6 +142,27 @@ def test_views_share_their_cells_as_numpys_do():
         assert_array_equal(found, expected)
 
 
+def test_a_view_stays_where_it_was_cut():
+    array, start = wg.arange(5), np.array(1)
+    view = array[start:]
+    start += 1
+    view[0] = 9
+    assert array.tolist() == [0, 9, 2, 3, 4]
+
+
+def test_a_broadcast_array_is_flattened_into_a_copy():
+    row = wg.arange(3)
+    cells = wg.broadcast_to(row, (2, 3)).reshape(-1)
+    row[0], cells[1] = 7, 8
+    assert cells.tolist() == [0, 8, 2, 0, 1, 2]
+
+
+def test_storing_in_another_array(device):
+    target = wg.zeros(CELLS.shape[::-1], CELLS.dtype)
+    wg.asarray(CELLS).store(target.T)
+    assert_array_equal(target.numpy(), CELLS.T)
+
+
 def test_a_view_lets_go_of_a_base_that_nobody_else_holds():
     array = wg.zeros(6)
     base, view = weakref.ref(array), array.reshape(2, 3)
@@ -185,6 +206,7 @@ def test_files(tmp_path):
         (lambda: wg.zeros((-1, 2)), ValueError, "not a shape"),
         (lambda: wg.zeros(3)[3], IndexError, "3"),
         (lambda: wg.zeros(3)[[3]], IndexError, "3"),
+        (lambda: wg.zeros(3).__setitem__([3], 1), IndexError, "3"),
         (lambda: wg.zeros(3)[1.5], IndexError, "float64"),
         (lambda: wg.zeros((3, 3))[[0], [0]], IndexError, "must come last"),
         (lambda: wg.zeros(3).store(np.zeros(4)), ValueError, r"\(4,\)"),

@@ -40,7 +40,19 @@ def test_closeness_of_special_values(equal_nan):
 
 
 @pytest.mark.parametrize(
-    "arguments", [(5000,), (-3, 9000, 7), (5, 2), (9, 0, -2, "u1"), (0, 1, 0.1), (1, 2, 0.25, "f4")]
+    "arguments",
+    [
+        (5000,),
+        (-3, 9000, 7),
+        (5, 2),
+        (9, 0, -2, "u1"),
+        (0, 1, 0.1),
+        (1, 2, 0.25, "f4"),
+        (-60000, 60000, 1, "f2"),
+        (np.int8(9),),
+        (np.float32(3),),
+        (1, 5000, 1, "f2"),
+    ],
 )
 def test_arange(arguments):
     found, expected = wg.arange(*arguments).numpy(), np.arange(*arguments)
