@@ -5,6 +5,7 @@
 #include "call.hpp"
 #include "commands.hpp"
 #include "layout/enum_names.hpp"
+#include "layout/text.hpp"
 #include "options.hpp"
 #include "report.hpp"
 #include "widegrid/error.hpp"

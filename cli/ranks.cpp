@@ -9,6 +9,7 @@
 
 #include "io/file.hpp"
 #include "io/progress_bar.hpp"
+#include "layout/text.hpp"
 #include "runtime/team/team.hpp"
 
 namespace widegrid::cli {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "layout/enum_names.hpp"
+#include "layout/text.hpp"
 #include "ranks.hpp"
 
 namespace widegrid::cli {
@@ -52,10 +53,6 @@ std::string traffic_text(const Traffic& traffic) {
                        format_shape(traffic.slab), counted(traffic.visits, "visit"),
                        counted(traffic.steps_per_visit, "step"), format_bytes(traffic.bytes_up),
                        format_bytes(traffic.bytes_down));
-}
-
-std::string counted(uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string binding_limit_text(const Plan& plan) {

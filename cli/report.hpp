@@ -23,8 +23,6 @@ Json traffic_json(const Traffic& traffic);
 
 /// "4 slabs of 100x400 cells, 2 visits of up to 50 steps; 1.2 MiB up, 1 MiB down".
 std::string traffic_text(const Traffic& traffic);
-/// "1 page", "3 pages".
-std::string counted(uint64_t count, std::string_view noun);
 /// "maxBufferSize = 268435456 (256 MiB)".
 std::string binding_limit_text(const Plan& plan);
 

@@ -7,6 +7,7 @@
 #include "call.hpp"
 #include "commands.hpp"
 #include "io/progress_bar.hpp"
+#include "layout/text.hpp"
 #include "options.hpp"
 #include "ranks.hpp"
 #include "report.hpp"

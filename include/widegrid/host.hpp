@@ -1,9 +1,8 @@
 // C++ types as cells: numbers, arrays of them, and structs whose fields have been listed.
 //
 //     template <>
-//     struct widegrid::Fields<Particle> {
-//         static constexpr std::tuple list{field("position", &Particle::position), field("mass",
-//         &Particle::mass)};
+//     struct widegrid::Fields<Body> {
+//         static constexpr std::tuple list{field("place", &Body::place), field("mass", &Body::mass)};
 //     };
 #pragma once
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "layout/enum_names.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::io {
@@ -24,10 +25,8 @@ std::string boundary_text(const Parameter& parameter, const RunOptions& options)
 
 std::string until_text(const RunOptions& options) {
     if (!options.until) return "";
-    constexpr std::array<std::string_view, 6> signs{"<=", "<", ">=", ">", "==", "!="};
-    return fmt::format("{}{}{} every {}", options.until->accum,
-                       signs.at(static_cast<size_t>(options.until->comparison)), options.until->threshold,
-                       options.every);
+    return fmt::format("{}{}{} every {}", options.until->accum, enum_name(options.until->comparison),
+                       options.until->threshold, options.every);
 }
 
 template <class Entry>

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "lang/source.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -182,7 +183,7 @@ Overload choose_overload(const Builtin& builtin, std::span<const Actual> argumen
                          Types& types, Span call) {
     if (arguments.size() != builtin.parameters.size()) {
         fail(call, fmt::format("'{}' takes {}, not {}", builtin.name,
-                               count_of(builtin.parameters.size(), "argument"), arguments.size()));
+                               counted(builtin.parameters.size(), "argument"), arguments.size()));
     }
     const TypeRef generic = generic_type(builtin, arguments, may_be_abstract, types);
     Overload overload{.result = letter_type(builtin.result, generic, generic, types)};

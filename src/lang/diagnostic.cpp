@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lang/source.hpp"
+#include "layout/enum_names.hpp"
 
 namespace widegrid {
 namespace {
@@ -46,11 +47,9 @@ std::string join(const std::vector<Diagnostic>& diagnostics) {
 }  // namespace
 
 std::string to_string(const Diagnostic& diagnostic) {
-    constexpr std::array<std::string_view, 3> severities{"error", "warning", "note"};
     std::string text = diagnostic.file;
     if (diagnostic.line != 0) text += fmt::format(":{}:{}", diagnostic.line, diagnostic.column);
-    text +=
-        fmt::format(": {}: {}", severities.at(static_cast<size_t>(diagnostic.severity)), diagnostic.message);
+    text += fmt::format(": {}: {}", enum_name(diagnostic.severity), diagnostic.message);
     if (!diagnostic.source_line.empty()) text += excerpt(diagnostic);
     if (!diagnostic.help.empty()) text += "\nhelp: " + diagnostic.help;
     return text;

@@ -6,6 +6,7 @@
 
 #include "lang/lowering.hpp"
 #include "lang_whole64.wgsl.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -189,7 +190,7 @@ Operand Lowering::call_helper(const Expr& expr) {
     const Global& callee = shared_.file.globals[id];
     if (expr.operands.size() - 1 != callee.formals.size()) {
         fail(expr.span,
-             fmt::format("'{}' takes {}, not {}", callee.name, count_of(callee.formals.size(), "argument"),
+             fmt::format("'{}' takes {}, not {}", callee.name, counted(callee.formals.size(), "argument"),
                          expr.operands.size() - 1),
              callee.span, "it is declared here");
     }

@@ -6,6 +6,7 @@
 
 #include "lang/bounds.hpp"
 #include "lang/lowering.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -25,7 +26,7 @@ void commit_to_rank(Compilation& compilation, const Expr& read, bool has_compone
     }
     const uint32_t rank = *compilation.rank;
     if (rank == count) return;
-    const std::string given = fmt::format("'{}' has {} here", array, count_of(count, "offset"));
+    const std::string given = fmt::format("'{}' has {} here", array, counted(count, "offset"));
     Mistake mistake(read.span, fmt::format("{}, but the arrays have {}", given, axes(rank)),
                     "give one offset for each axis");
     if (compilation.rank_origin) {

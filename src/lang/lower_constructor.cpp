@@ -6,6 +6,8 @@
 
 #include "lang/lowering.hpp"
 
+#include "layout/text.hpp"
+
 namespace widegrid::lang {
 namespace {
 
@@ -56,7 +58,7 @@ Operand Lowering::construct(const Expr& call, Operands arguments) {
     const std::string title = to_string(result);
     if (arguments.size() != wanted) {
         fail(call.span,
-             fmt::format("{} takes {}, not {}", title, count_of(wanted, "value"), arguments.size()));
+             fmt::format("{} takes {}, not {}", title, counted(wanted, "value"), arguments.size()));
     }
     for (uint32_t i = 0; i < wanted; ++i) {
         const std::string what = result->is(TypeKind::record)

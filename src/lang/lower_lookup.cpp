@@ -10,6 +10,7 @@
 #include "lang/lowering.hpp"
 #include "lang_sample.wgsl.hpp"
 #include "layout/suggest.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -29,7 +30,7 @@ void commit_to_rank(Compilation& compilation, const Slot& array, std::string_vie
     std::optional<uint32_t>& rank = compilation.rank_of(array.parameter);
     if (!rank) rank = count;
     if (*rank == count) return;
-    fail(where, fmt::format("'{}' has {}, but {} here", title, axes(*rank), count_of(count, "coordinate")),
+    fail(where, fmt::format("'{}' has {}, but {} here", title, axes(*rank), counted(count, "coordinate")),
          "give one coordinate for each axis, or one vector of them");
 }
 

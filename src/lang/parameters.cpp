@@ -8,6 +8,7 @@
 #include "lang/bounds.hpp"
 #include "lang/lowering.hpp"
 #include "layout/cast.hpp"
+#include "layout/enum_names.hpp"
 #include "layout/suggest.hpp"
 
 namespace widegrid::lang {
@@ -68,7 +69,7 @@ Boundary read_boundary(const Attribute& attribute, const Parameter& array, Lower
         if (const auto mode = is_name ? find_mode(argument.text) : std::nullopt) {
             boundary.modes.push_back(*mode);
         } else if (is_name && argument.scope == Expr::Scope::predeclared) {
-            const std::array<std::string, 5> modes{"reflect", "nearest", "mirror", "wrap", "constant"};
+            const std::vector<std::string> modes(enum_names<Mode>.begin(), enum_names<Mode>.end());
             fail(argument.span,
                  fmt::format("unknown boundary '{}'{}", argument.text, did_you_mean(argument.text, modes)),
                  "the boundaries are reflect, nearest, mirror, wrap and constant");

@@ -8,6 +8,7 @@
 #include "lang/parser.hpp"
 #include "lang/source.hpp"
 #include "layout/suggest.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::lang {
 namespace {
@@ -37,7 +38,7 @@ constexpr const char* kernel_example =
 
 void check_count(const Global& global, uint32_t most, std::string_view owner, std::string_view noun) {
     if (global.formals.size() > most) {
-        fail(global.formals[most].span, fmt::format("a {} has at most {}", owner, count_of(most, noun)));
+        fail(global.formals[most].span, fmt::format("a {} has at most {}", owner, counted(most, noun)));
     }
 }
 

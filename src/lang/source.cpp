@@ -23,10 +23,6 @@ void fail_not_constant(Span where, std::string message, std::string help) {
     throw std::move(mistake);
 }
 
-std::string count_of(uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string axes(uint32_t rank) {
     return fmt::format("{} {}", rank, rank == 1 ? "axis" : "axes");
 }

@@ -32,8 +32,6 @@ struct Mistake : std::exception {
 [[noreturn]] void fail(Span where, std::string message, Span other, std::string note);
 [[noreturn]] void fail_not_constant(Span where, std::string message, std::string help = {});
 
-/// "1 offset", "2 offsets".
-std::string count_of(uint64_t count, std::string_view noun);
 /// "1 axis", "2 axes".
 std::string axes(uint32_t rank);
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "layout/enum_names.hpp"
 #include "layout/suggest.hpp"
 #include "layout/text.hpp"
 #include "widegrid/error.hpp"
@@ -12,8 +13,7 @@
 namespace widegrid {
 namespace {
 
-// In the order of the enum.
-constexpr std::array<std::string_view, 5> mode_names{"reflect", "nearest", "mirror", "wrap", "constant"};
+constexpr const auto& mode_names = enum_names<Mode>;
 
 // Commas inside brackets belong to a fill value.
 std::vector<std::string_view> split_axes(std::string_view text) {

@@ -46,4 +46,19 @@ bool is_signed_integer(Scalar scalar);
 /// f16, f32 or f64.
 bool is_float(Scalar scalar);
 
+/// The type that the host and NumPy see: u8 for unorm8.
+constexpr Scalar plain(Scalar scalar) {
+    return scalar == Scalar::unorm8 ? Scalar::u8 : scalar;
+}
+
+/// Of an integer type or bool.
+inline uint64_t greatest_of(Scalar type) {
+    if (type == Scalar::boolean) return 1;
+    return ~uint64_t{0} >> (64 - (8 * size_of(type)) + (is_signed_integer(type) ? 1 : 0));
+}
+
+inline int64_t least_of(Scalar type) {
+    return is_signed_integer(type) ? -static_cast<int64_t>(greatest_of(type)) - 1 : 0;
+}
+
 }  // namespace widegrid

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "widegrid/until.hpp"
+
 namespace widegrid {
 
 enum class Flow : uint8_t;
@@ -46,6 +48,10 @@ template <>
 inline constexpr std::array enum_names<Storage>{"auto", "buffer", "texture"};
 template <>
 inline constexpr std::array enum_names<Tuning>{"auto", "never", "now"};
+
+/// No sign starts with an earlier one.
+template <>
+inline constexpr std::array enum_names<Until::Comparison>{"<=", "<", ">=", ">", "==", "!="};
 
 template <class Enum>
 constexpr std::string_view enum_name(Enum value) {

@@ -18,6 +18,15 @@ std::string lower_case(std::string_view text) {
     return result;
 }
 
+void replace_all(std::string& text, std::string_view old, std::string_view now) {
+    for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + now.size()))
+        text.replace(at, old.size(), now);
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 std::string in_quotes(std::string_view text) {
     constexpr size_t longest = 80;
     size_t length = std::min(text.size(), longest);

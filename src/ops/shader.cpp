@@ -11,8 +11,8 @@
 #include "codegen/library.hpp"
 #include "layout/cast.hpp"
 #include "layout/rounding.hpp"
+#include "layout/text.hpp"
 #include "ops/directives.hpp"
-#include "ops/scalars.hpp"
 #include "scalar.wgsl.hpp"
 
 namespace widegrid::ops {
@@ -28,8 +28,7 @@ std::string scalar_functions(const std::string& name, Scalar scalar) {
         "fn $_encode(value: $) -> vec2<u32> {{ return vec2({}, {}); }}\n{}",
         codegen::carrier(scalar), codegen::decode(scalar, word), codegen::encode(scalar, "value"),
         size_of(scalar) == 8 ? codegen::encode(scalar, "value", 1) : "0u", wgsl::scalar);
-    for (size_t at = text.find('$'); at != std::string::npos; at = text.find('$', at))
-        text.replace(at, 1, name);
+    replace_all(text, "$", name);
     return text;
 }
 
@@ -81,7 +80,7 @@ Shader& Shader::scalar(const std::string& name, Scalar scalar) {
     scalars_[name] = scalar;
     return constant(name + "_BYTES", size_of(scalar))
         .constant(name + "_PER_PACK", 16 / size_of(scalar))
-        .constant(name + "_FLOAT", is_real(scalar) ? 1 : 0)
+        .constant(name + "_FLOAT", is_float(scalar) ? 1 : 0)
         .constant(name + "_SIGNED", is_signed_integer(scalar) ? 1 : 0)
         .constant(name + "_BOOL", scalar == Scalar::boolean ? 1 : 0);
 }

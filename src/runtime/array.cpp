@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "layout/box.hpp"
+#include "layout/cast.hpp"
 #include "layout/convert.hpp"
 #include "layout/repack.hpp"
 #include "runtime/array_state.hpp"
@@ -54,11 +55,6 @@ void check_size(const Box& box, const Type& type, uint64_t expected, uint64_t gi
     if (given == expected) return;
     throw InputError(fmt::format("{} cells of {} take {} bytes, but {} were given", format_shape(box.shape),
                                  to_string(type), expected, given));
-}
-
-// unorm8 has no C++ type of its own.
-Scalar on_host(Scalar scalar) {
-    return scalar == Scalar::unorm8 ? Scalar::u8 : scalar;
 }
 
 bool holds_structs(const HostLayout& host) {
@@ -179,7 +175,7 @@ uint64_t Array::objects_in(const Box& box, const HostLayout& host) const {
         return bytes_of(box) / type().size();
     }
     const bool same_scalars = std::ranges::all_of(
-        type().leaves(), [&](const Leaf& leaf) { return on_host(leaf.scalar) == host.type.scalar(); });
+        type().leaves(), [&](const Leaf& leaf) { return plain(leaf.scalar) == host.type.scalar(); });
     if (same_scalars && type().size() % host.size == 0) return bytes_of(box) / host.size;
     throw InputError(fmt::format("the array holds {}, not {}", to_string(type()), to_string(host.type)));
 }

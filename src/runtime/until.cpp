@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 
+#include "layout/enum_names.hpp"
 #include "layout/numerals.hpp"
 #include "widegrid/error.hpp"
 
@@ -14,8 +15,7 @@ namespace widegrid {
 Until Until::parse(std::string_view text) {
     std::string compact(text);
     std::erase_if(compact, [](unsigned char c) { return std::isspace(c) != 0; });
-    // In the order of the enum, in which no sign starts with an earlier one.
-    constexpr std::array<std::string_view, 6> signs{"<=", "<", ">=", ">", "==", "!="};
+    const auto& signs = enum_names<Comparison>;
     const size_t at = std::min(compact.find_first_of("<>=!"), compact.size());
     const std::string_view rest = std::string_view(compact).substr(at);
     const auto sign =
@@ -23,7 +23,8 @@ Until Until::parse(std::string_view text) {
     Until until{.accum = compact.substr(0, at), .comparison = static_cast<Comparison>(sign - signs.begin())};
     if (at > 0 && sign != signs.end()) {
         const char* end = rest.data() + rest.size();
-        const auto result = real_from_chars(rest.data() + sign->size(), end, until.threshold);
+        const auto result =
+            real_from_chars(rest.data() + std::string_view(*sign).size(), end, until.threshold);
         if (result.ec == std::errc{} && result.ptr == end) return until;
     }
     throw InputError(

@@ -11,7 +11,7 @@
 #include "layout/cast.hpp"
 #include "layout/rounding.hpp"
 #include "ops/block.hpp"
-#include "view/team.hpp"
+#include "view/crew.hpp"
 #include "view_range.wgsl.hpp"
 
 namespace widegrid::view {
@@ -39,7 +39,7 @@ std::optional<Range> finite_range(const Subject& subject, const Pieces& pieces) 
     const int64_t lanes = ops::lanes_within(context.limits());
     ops::Shader shader("a picture's range", wgsl::view_range);
     pieces.add_to(shader, 2, false);
-    add_teams(shader, lanes);
+    add_crews(shader, lanes);
 
     const int64_t boxes = std::min(most_boxes, pieces.scratch_bytes() / 16);
     const ops::Block found =
@@ -50,9 +50,9 @@ std::optional<Range> finite_range(const Subject& subject, const Pieces& pieces) 
         const int64_t wide = round_up(ceil_div(size[x_axis], wanted), lanes);
         const int64_t across = ceil_div(size[x_axis], wide);
         const int64_t high = ceil_div(size[y_axis], wanted / across);
-        const Team team(high, std::min(wide, size[x_axis]), lanes);
-        const Words job = joined({{across, wide, high}, team.words(), Words(8), piece.words});
-        shader.run(context, ceil_div(across * ceil_div(size[y_axis], high) * team.size(), lanes), job,
+        const Crew crew(high, std::min(wide, size[x_axis]), lanes);
+        const Words job = joined({{across, wide, high}, crew.words(), Words(8), piece.words});
+        shader.run(context, ceil_div(across * ceil_div(size[y_axis], high) * crew.size(), lanes), job,
                    {found.window, piece.window}, work_of(subject, piece.cells));
     });
     std::vector<std::array<uint64_t, 2>> extremes(static_cast<size_t>(boxes));

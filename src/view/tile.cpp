@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "layout/rounding.hpp"
-#include "view/team.hpp"
+#include "view/crew.hpp"
 #include "view_average.wgsl.hpp"
 #include "view_light.wgsl.hpp"
 #include "view_tally.wgsl.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 constexpr int64_t tally_bytes = 16;
 // In one dispatch. More, under a single pixel, would keep one workgroup busy for too long.
-constexpr int64_t most_team_cells = int64_t{1} << 24;
+constexpr int64_t most_crew_cells = int64_t{1} << 24;
 
 // The first bin that overlaps some cells, and how many do.
 std::pair<int64_t, int64_t> overlap(const Bins& bins, int64_t low, int64_t high) {
@@ -66,7 +66,7 @@ ops::Block Tile::average(const Subject& subject, const Pieces& pieces, const Sca
     const int64_t lanes = ops::lanes_within(context.limits());
     ops::Shader shader("a picture", wgsl::view_average);
     pieces.add_to(shader.include(wgsl::view_tally).include(wgsl::view_light), 3, scale.exact);
-    add_teams(shader, lanes);
+    add_crews(shader, lanes);
 
     ops::Block bins = ops::Block::make(context, Type::vector(Scalar::f32, 4), rows.count() * columns.count(),
                                        ops::Block::Contents::zeros);
@@ -77,7 +77,7 @@ ops::Block Tile::average(const Subject& subject, const Pieces& pieces, const Sca
         const Region within = part.shifted(Extent{} - piece.cells.low);
         const auto [left, across] = overlap(columns, part.low[x_axis], part.high[x_axis]);
         const auto [top, down] = overlap(rows, part.low[y_axis], part.high[y_axis]);
-        const Team team(std::min(high, part.size()[y_axis]),
+        const Crew crew(std::min(high, part.size()[y_axis]),
                         ceil_div(std::min(wide, part.size()[x_axis]), subject.packing()), lanes);
         const Words job =
             joined({{columns.count(), edges, edges + columns.count() + 1, left, top, across, down},
@@ -85,14 +85,14 @@ ops::Block Tile::average(const Subject& subject, const Pieces& pieces, const Sca
                     xy(within.high),
                     xy(piece.cells.low),
                     {0, 0},
-                    team.words(),
+                    crew.words(),
                     scale.words,
                     piece.words});
-        shader.run(context, ceil_div(across * down * team.size(), lanes), job,
+        shader.run(context, ceil_div(across * down * crew.size(), lanes), job,
                    {table.window, bins.window, piece.window}, work_of(subject, part));
     };
     const Extent block =
-        high * wide > most_team_cells ? contiguous_block(cells().size(), most_team_cells) : cells().size();
+        high * wide > most_crew_cells ? contiguous_block(cells().size(), most_crew_cells) : cells().size();
     for_each_block(cells(), block, [&](const Region& wanted) {
         pieces.for_each(wanted, [&](const Piece& piece) { add(piece, intersect(piece.cells, wanted)); });
     });

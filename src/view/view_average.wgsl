@@ -9,7 +9,7 @@ struct Job {
     start: vec2<u32>,   // Where the first of them starts in the piece, and
     end: vec2<u32>,     // where the last ends.
     corner: vec2<u32>,  // The piece's in the plane. As with the edges, the low 32 bits are enough.
-    @align(16) team: Team,
+    @align(16) crew: Crew,
     @align(16) scale: Scale,
     @align(16) page: Page,
 }
@@ -32,8 +32,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let at = job.edges + bin;
     let low = select(vec2(table[at.x].cell, table[at.y].cell) - job.corner, job.start, own == vec2(0u));
     let high = select(vec2(table[at.x + 1u].cell, table[at.y + 1u].cell) - job.corner, job.end, own + 1u == job.count);
-    let tally = team_tally(lane, low, select(vec2(0u), high, exists), table[at.x].share * table[at.y].share);
-    if exists && leads_team(lane) {
+    let tally = crew_tally(lane, low, select(vec2(0u), high, exists), table[at.x].share * table[at.y].share);
+    if exists && leads_crew(lane) {
         let index = bin.y * job.pitch + bin.x;
         bins[index] = merged(bins[index], tally);
     }

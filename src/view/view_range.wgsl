@@ -4,7 +4,7 @@ struct Job {
     first_group: u32,
     boxes_across: u32,
     box: vec2<u32>,
-    @align(16) team: Team,
+    @align(16) crew: Crew,
     @align(16) scale: Scale,
     @align(16) page: Page,
 }
@@ -45,8 +45,8 @@ fn tally_of(position: vec2<u32>, weight: f32, low: u32, high: u32) -> Tally {
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let box = box_of(group.x, lane);
     let low = vec2(box % job.boxes_across, box / job.boxes_across) * job.box;
-    let tally = team_tally(lane, low, min(low + job.box, job.page.size), 1.0);
-    if leads_team(lane) && low.y < job.page.size.y {
+    let tally = crew_tally(lane, low, min(low + job.box, job.page.size), 1.0);
+    if leads_crew(lane) && low.y < job.page.size.y {
         extremes[box] = merged(extremes[box], tally);
     }
 }

@@ -35,7 +35,7 @@ inline std::optional<int64_t> random_axis(Random& random, const Shape& shape) {
     return random.between<int64_t>(0, std::ssize(shape) - 1);
 }
 
-inline bool is_float(Scalar scalar) {
+inline bool is_floating(Scalar scalar) {
     return seen_as(scalar) == Scalar::f32 || scalar == Scalar::f64;
 }
 

@@ -54,7 +54,7 @@ TEST(Reduce, SumsAndMeansMatchLongDoubles) {
         SCOPED_TRACE(describe(trial.array));
         const Array result = reduce(trial.array, reduction, {.axis = trial.axis});
         EXPECT_EQ(result.shape(), trial.result);
-        if (reduction == sum && !is_float(trial.scalar)) {
+        if (reduction == sum && !is_floating(trial.scalar)) {
             const Scalar type = to_string(trial.scalar).starts_with('u') ? Scalar::u64 : Scalar::i64;
             EXPECT_TRUE(holds(result, trial.each_line(type, [&](uint64_t line) {
                 uint64_t total = 0;

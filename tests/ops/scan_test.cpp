@@ -17,7 +17,7 @@ void check_scan(const Device& device, const Grid& grid, const ScanOptions& optio
     Grid expected = zero_grid(options.axis ? grid.shape : Shape{array.size()},
                               to_string(scalar).starts_with('u') ? Scalar::u64 : Scalar::i64);
     ASSERT_EQ(result.shape(), expected.shape);
-    const std::vector<double> found = is_float(scalar) ? doubles_of(result) : std::vector<double>{};
+    const std::vector<double> found = is_floating(scalar) ? doubles_of(result) : std::vector<double>{};
     for (uint64_t line = 0; line < lines.count; ++line) {
         uint64_t exact = 0;
         long double total = 0;
@@ -36,7 +36,7 @@ void check_scan(const Device& device, const Grid& grid, const ScanOptions& optio
             FAIL() << "cell " << cell << " is " << found[cell] << ", not " << total;
         }
     }
-    if (!is_float(scalar)) {
+    if (!is_floating(scalar)) {
         EXPECT_TRUE(holds(result, expected));
     }
 }

@@ -21,9 +21,7 @@ Value number_in(const Array& array) {
     array.read_bytes(array.box(), std::span(cell).first(size_of(type)));
     if (type == Scalar::i64) return std::bit_cast<int64_t>(cell);
     if (type == Scalar::u64 || type == Scalar::unorm8) return std::bit_cast<uint64_t>(cell);
-    std::array<std::byte, 8> wide{};
-    cast_scalars({type, cell.data(), 0}, {Scalar::f64, wide.data(), 0}, 1);
-    return std::bit_cast<double>(wide);
+    return read_as<double>(type, cell.data());
 }
 
 template <class How>

@@ -8,6 +8,8 @@
 
 #include "gpu/driver.hpp"
 
+#include "layout/text.hpp"
+
 namespace widegrid::gpu {
 namespace {
 
@@ -21,11 +23,6 @@ void erase_handles(std::string& text, std::string_view open, std::string_view cl
             ++at;
         }
     }
-}
-
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
 }
 
 // Drops the compiler's numbering, and writes the common types as WGSL does.

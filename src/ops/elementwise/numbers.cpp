@@ -1,9 +1,10 @@
 #include "ops/elementwise/numbers.hpp"
-#include "ops/scalars.hpp"
 
 #include <fmt/format.h>
 
 #include <utility>
+
+#include "layout/cast.hpp"
 
 namespace widegrid::ops {
 namespace {
@@ -44,7 +45,7 @@ std::string to_float(std::string_view value, Scalar from, Scalar to, const Featu
 
 NumberKind kind_of(Scalar scalar) {
     if (scalar == Scalar::boolean) return NumberKind::boolean;
-    if (is_real(scalar)) return NumberKind::real;
+    if (is_float(scalar)) return NumberKind::real;
     return is_signed_integer(scalar) ? NumberKind::integer : NumberKind::natural;
 }
 

@@ -8,9 +8,9 @@
 #include <optional>
 #include <utility>
 
+#include "layout/cast.hpp"
 #include "ops/elementwise/numbers.hpp"
 #include "ops/operation.hpp"
-#include "ops/scalars.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::ops {

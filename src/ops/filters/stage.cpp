@@ -9,14 +9,10 @@
 #include "filter_common.wgsl.hpp"
 #include "layout/cast.hpp"
 #include "layout/rounding.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::ops::filters {
 namespace {
-
-void replace_all(std::string& text, std::string_view old, std::string_view now) {
-    for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + now.size()))
-        text.replace(at, old.size(), now);
-}
 
 size_t trailing_ones(const Extent& size) {
     return size[2] > 1 ? 0 : size[1] > 1 ? 1 : 2;

@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "layout/cast.hpp"
-#include "ops/scalars.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::ops {
@@ -29,7 +28,7 @@ double finite(double value, std::string_view what) {
 }
 
 void require_float(Scalar type, std::string_view name) {
-    if (!is_real(type))
+    if (!is_float(type))
         throw InputError(fmt::format("{} numbers are f16, f32 or f64, not {}", name, to_string(type)));
 }
 

@@ -26,8 +26,7 @@ double extreme(const Array& array, Reduction reduction, const Progress& progress
     const Scalar type = result.type().scalar();
     std::array<std::byte, 8> cell{};
     result.read_bytes(result.box(), std::span(cell).first(size_of(type)));
-    double value = 0;
-    cast_scalars({type, cell.data(), 0}, {Scalar::f64, reinterpret_cast<std::byte*>(&value), 0}, 1);
+    const auto value = read_as<double>(type, cell.data());
     if (!std::isfinite(value)) {
         throw InputError(fmt::format("the array holds {}, so its histogram needs a range",
                                      std::isnan(value) ? "NaN" : "an infinity"));

@@ -17,7 +17,7 @@ class Keys {
 public:
     explicit Keys(Scalar scalar)
         : scalar_(scalar),
-          floating_(scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64),
+          floating_(is_float(scalar)),
           signed_(is_signed_integer(scalar)),
           sign_(uint64_t{1} << ((8 * size_of(scalar)) - 1)),
           ones_(sign_ | (sign_ - 1)),

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "layout/cast.hpp"
 #include "layout/convert.hpp"
 #include "ops/block.hpp"
-#include "ops/scalars.hpp"
 #include "runtime/converted.hpp"
 #include "widegrid/rearrange.hpp"
 
@@ -14,7 +14,7 @@ namespace widegrid {
 bool can_regroup(const Type& from, const Type& to) {
     const auto pairs = pair_leaves(items_of(from).type, items_of(to).type);
     return pairs && std::ranges::all_of(*pairs, [&](const LeafPair& pair) {
-               return ops::plain(pair.from.scalar) == ops::plain(pair.to.scalar);
+               return plain(pair.from.scalar) == plain(pair.to.scalar);
            });
 }
 

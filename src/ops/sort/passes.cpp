@@ -6,8 +6,8 @@
 #include <bit>
 #include <utility>
 
+#include "layout/cast.hpp"
 #include "layout/rounding.hpp"
-#include "ops/scalars.hpp"
 #include "sort_columns.wgsl.hpp"
 #include "sort_count.wgsl.hpp"
 #include "sort_digits.wgsl.hpp"

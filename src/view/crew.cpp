@@ -1,14 +1,14 @@
-#include "view/team.hpp"
+#include "view/crew.hpp"
 
 #include <algorithm>
 #include <bit>
 
 #include "layout/rounding.hpp"
-#include "view_team.wgsl.hpp"
+#include "view_crew.wgsl.hpp"
 
 namespace widegrid::view {
 
-Team::Team(int64_t rows, int64_t columns, int64_t lanes) {
+Crew::Crew(int64_t rows, int64_t columns, int64_t lanes) {
     // A lane should have enough cells to pay for merging, and not so many that it works long alone.
     constexpr int64_t few_cells = 16;
     constexpr int64_t many_cells = 128;
@@ -18,13 +18,13 @@ Team::Team(int64_t rows, int64_t columns, int64_t lanes) {
     tall = ceil_div(rows, down) >= ceil_div(columns, across);
 }
 
-Words Team::words() const {
+Words Crew::words() const {
     return {std::countr_zero(static_cast<uint64_t>(across)), std::countr_zero(static_cast<uint64_t>(size())),
             tall ? 0 : across, tall ? down : 0};
 }
 
-void add_teams(ops::Shader& shader, int64_t lanes) {
-    shader.include(wgsl::view_team).constant("LANES", lanes).workgroup_bytes(16 * lanes);
+void add_crews(ops::Shader& shader, int64_t lanes) {
+    shader.include(wgsl::view_crew).constant("LANES", lanes).workgroup_bytes(16 * lanes);
 }
 
 }  // namespace widegrid::view

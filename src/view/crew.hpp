@@ -1,4 +1,4 @@
-// How a workgroup's lanes share boxes of cells: see view_team.wgsl.
+// How a workgroup's lanes share boxes of cells: see view_crew.wgsl.
 #pragma once
 
 #include <cstdint>
@@ -8,9 +8,9 @@
 
 namespace widegrid::view {
 
-struct Team {
+struct Crew {
     /// For boxes of about this size.
-    Team(int64_t rows, int64_t columns, int64_t lanes);
+    Crew(int64_t rows, int64_t columns, int64_t lanes);
 
     [[nodiscard]] int64_t size() const { return across * down; }
     [[nodiscard]] Words words() const;
@@ -20,7 +20,7 @@ struct Team {
     bool tall = false;
 };
 
-/// Adds view_team.wgsl.
-void add_teams(ops::Shader& shader, int64_t lanes);
+/// Adds view_crew.wgsl.
+void add_crews(ops::Shader& shader, int64_t lanes);
 
 }  // namespace widegrid::view
