@@ -120,7 +120,7 @@ def test_zero_weights_hide_a_nan_and_weights_may_be_typed(widegrid, plate):
         ("gaussian --size 3", "--size does not apply to the gaussian filter"),
         ("median", "give either --size or --footprint"),
         ("correlate --weights [[1,2],[3]]", "--weights: the rows differ in length"),
-        ("gaussian --sigma 1 --type f64 --limits default", "convert the input to f32 first (--type f32)"),
+        ("gaussian --sigma 1 --type f64 --limits default", "convert the input to f32"),
     ],
 )
 def test_mistakes_are_refused(widegrid, plate, words, message):

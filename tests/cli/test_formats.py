@@ -258,7 +258,7 @@ def test_png_pixels_that_do_not_match_their_checksum(widegrid):
     file = Path(write(widegrid, noise((4, 4)), "a.png")).read_bytes()
     stream = zlib.compress(bytes(4 * 5))
     # In a chunk of its own, the checksum is read only after the last row.
-    chunks = png_chunk(b"IDAT", stream[:-4]) + png_chunk(b"IDAT", stream[-4:-1]) + png_chunk(b"IDAT", b"?")
+    chunks = png_chunk(b"IDAT", stream[:-4]) + png_chunk(b"IDAT", b"????")
     Path("a.png").write_bytes(file[:33] + chunks + png_chunk(b"IEND", b""))
     assert "it is damaged" in widegrid.refusal("convert", "a.png", "a.npy")
 

@@ -103,7 +103,7 @@ def test_errors_read_as_on_the_command_line(tmp_path):
     for arguments, message in [
         ({"alpah": 1}, "did you mean 'alpha'"),
         ({"alpha": "1"}, "not str"),
-        ({"steps": -1}, "count"),
+        ({"steps": -1}, "steps must be from 0"),
     ]:
         with pytest.raises(wg.InputError, match=message):
             heat(u=wg.zeros((2, 2)), **arguments)
