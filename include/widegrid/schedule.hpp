@@ -27,6 +27,9 @@ struct Schedule {
     /// Trips that each serve the cells whose first read is in one part of the largest table. A GPU reads at
     /// random far faster within 2 GiB than beyond.
     uint32_t sweeps = 1;
+    /// 1 suits a short axis. With `memory`, an invocation's cells run on from one row into the next. With an
+    /// exchange, it holds the shorter axis of a plane whole, and nothing walks.
+    uint32_t thin = 0;
 
     /// Reads what to_string writes: "subgroup,steps=8,width=4,lanes=32". Missing fields keep their defaults.
     static Schedule parse(std::string_view text);

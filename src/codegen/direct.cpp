@@ -25,6 +25,7 @@ public:
           outline_(outline),
           access_(access),
           out_(out),
+          thin_(pass.schedule.thin != 0),
           width_(static_cast<int32_t>(outline.tile[2])),
           row_axis_(outline.tile[0] > 1 ? 0 : 1),
           height_(static_cast<int32_t>(outline.tile[row_axis_])),
@@ -34,23 +35,24 @@ public:
                                  std::max(reach_[0], reach_[1]) >= long_reach
                              ? 0
                              : x_axis),
-          branches_(first_checked_ == 0 || (reach_[x_axis] > 0 && width_ > 1)),
+          branches_(!thin_ && (first_checked_ == 0 || (reach_[x_axis] > 0 && width_ > 1))),
           maps_sides_(first_checked_ == x_axis && reach_[x_axis] == 1 && branches_ &&
                       (width_ <= 4 || mostly_streams(job, pass.phases))) {}
 
     void emit() {
         emit_location(job_, pass_, outline_, out_);
+        if (thin_) places_ = emit_thin_places(job_, width_, out_);
         if (job_.accumulates(pass_.phases)) {
             out_.line("wg_replica = (group.x + group.y * 97u + group.z * 389u) * {}u + lane;",
                       outline_.invocations);
         }
         if (outline_.logs) {
-            const Place place = in_three_axes({coordinate(0, 0), coordinate(1, 0), "x"});
+            const Place place = in_three_axes(place_of(0, 0));
             out_.line("wg_open_log(vec3({}), {}u, {}u);", fmt::join(place, ", "), width_,
                       job_.log_entry_words());
         }
         if (!branches_) {
-            block(reach_[x_axis] == 0);
+            block(!thin_ && reach_[x_axis] == 0);
         } else if (maps_sides_ && !periodic_[x_axis]) {
             block(true);  // Only periodic images lie outside the array.
         } else {
@@ -85,8 +87,11 @@ private:
         return fmt::format("{}", fmt::join(tests, " && "));
     }
 
-    std::string coordinate(size_t axis, int32_t offset) {
-        return axis + outline_.axes < 3 ? "" : out_.let(axis_names[axis], plus(axis_names[axis], offset));
+    // That of the neighbour at `offset` of the block's cell.
+    std::string coordinate(size_t axis, const lang::Offset& cell, int32_t offset = 0) {
+        if (axis + (thin_ ? job_.rank : outline_.axes) < 3) return "";
+        return out_.let(axis_names[axis], thin_ ? plus(places_[cell[x_axis]][axis], offset)
+                                                : plus(axis_names[axis], cell[axis] + offset));
     }
 
     [[nodiscard]] lang::Offset cell_at(int32_t row, int32_t column) const {
@@ -95,28 +100,34 @@ private:
 
     Place place_of(int32_t row, int32_t column) {
         const lang::Offset cell = cell_at(row, column);
-        return {coordinate(0, cell[0]), coordinate(1, cell[1]), coordinate(2, cell[2])};
+        return {coordinate(0, cell), coordinate(1, cell), coordinate(2, cell)};
     }
+
+    Place group_of(int32_t row) { return thin_ ? Place{"", "", "x"} : place_of(row, 0); }
 
     [[nodiscard]] bool is_checked(size_t axis) const { return axis >= first_checked_ && reach_[axis] > 0; }
 
     // A slab's halo may hold periodic images. An array that does not wrap has its edges where their originals
     // do.
-    std::string original(size_t axis, int32_t cell, int32_t offset) {
-        if (!periodic_[axis]) return coordinate(axis, cell + offset);
+    std::string original(size_t axis, const lang::Offset& cell, int32_t offset) {
+        if (!periodic_[axis]) return coordinate(axis, cell, offset);
         return plus(out_.let("image", fmt::format("wg_image({}, {})", coordinate(axis, cell), axis)), offset);
     }
 
     // Where the page holds the neighbour at `offset` of the block's cell at `cell`.
-    std::string mapped(size_t axis, int32_t cell, int32_t offset, Mode mode, bool clear) {
-        std::string plain = coordinate(axis, cell + offset);
+    std::string mapped(size_t axis, const lang::Offset& cell, int32_t offset, Mode mode, bool clear) {
+        std::string plain = coordinate(axis, cell, offset);
         if (clear && is_checked(axis)) return plain;
-        if (cell + offset == 0 && (offset == 0 || !periodic_[axis] || mode == Mode::wrap)) return plain;
+        if ((thin_ ? 0 : cell[axis]) + offset == 0 && (offset == 0 || !periodic_[axis] || mode == Mode::wrap))
+            return plain;
         std::string sent = plain;
         if (periodic_[axis] && (mode == Mode::wrap || offset == 0)) {
-            sent = fmt::format("wg_wrap({}, {})", plain, axis);
+            sent = fmt::format("wg_wrap{}({}, {})", thin_ ? "_once" : "", plain, axis);
         } else if (reach_[axis] > 0 && mode != Mode::wrap) {
-            sent = past_edge(mode, axis, plain, original(axis, cell, offset), branches_ && !clear);
+            sent = past_edge(mode, axis, plain, original(axis, cell, offset),
+                             thin_                 ? Outside::within_a_length
+                             : branches_ && !clear ? Outside::often
+                                                   : Outside::seldom);
         }
         return out_.let(axis_names[axis], fmt::format("wg_in_page({}, {})", sent, axis));
     }
@@ -130,7 +141,7 @@ private:
     std::string mapped_side(int32_t direction, Mode mode) {
         const std::string plain = side(direction);
         const std::string sent = mode == Mode::wrap ? fmt::format("wg_wrap({}, 2)", plain)
-                                                    : past_edge(mode, x_axis, plain, plain, false);
+                                                    : past_edge(mode, x_axis, plain, plain, Outside::seldom);
         return out_.let("x", fmt::format("wg_in_page({}, 2)", sent));
     }
 
@@ -142,7 +153,7 @@ private:
         std::string beside = fetch(tap, row, column, clear, true);
         if (reached < 0 || reached == width_) return beside;
         const std::string ends =
-            out_.let("ends", fmt::format("{} == wg_frame.end[2]", coordinate(x_axis, reached)));
+            out_.let("ends", fmt::format("{} == wg_frame.end[2]", coordinate(x_axis, {}, reached)));
         return out_.let(
             job_.uses[tap.parameter].name,
             fmt::format("select({}, {}, {})", fetch(tap, row, column, clear, false), beside, ends));
@@ -151,7 +162,9 @@ private:
     std::string fetch(const lang::Tap& tap, int32_t row, int32_t column, bool clear, bool at_side) {
         const Use& use = job_.uses[tap.parameter];
         const lang::Offset cell = cell_at(row, column);
-        const bool in_group = !at_side && (clear || (tap.offset[2] == 0 && width_ > 1));
+        if (thin_ && tap.offset == lang::Offset{})
+            return access_.load_near(use.grid, group_of(0), column, tap.leaf);
+        const bool in_group = !at_side && !thin_ && (clear || (tap.offset[2] == 0 && width_ > 1));
         Place place;
         std::vector<std::string> inside;
         for (size_t axis = 0; axis < 3; ++axis) {
@@ -166,11 +179,11 @@ private:
                         out_.let("inside", fmt::format("wg_inside({}, 2)", side(tap.offset[axis]))));
                 continue;
             }
-            place[axis] = mapped(axis, cell[axis], tap.offset[axis], use.modes[axis], clear);
+            place[axis] = mapped(axis, cell, tap.offset[axis], use.modes[axis], clear);
             if (use.modes[axis] == Mode::constant && tap.offset[axis] != 0 && !(clear && is_checked(axis))) {
-                inside.push_back(out_.let(
-                    "inside",
-                    fmt::format("wg_inside({}, {})", original(axis, cell[axis], tap.offset[axis]), axis)));
+                inside.push_back(
+                    out_.let("inside",
+                             fmt::format("wg_inside({}, {})", original(axis, cell, tap.offset[axis]), axis)));
             }
         }
         std::string value = in_group ? access_.load_near(use.grid, place, column + tap.offset[2], tap.leaf)
@@ -195,7 +208,7 @@ private:
             for_each_cell([&](int32_t row, int32_t column) {
                 const lang::Offset cell = cell_at(row, column);
                 for (size_t axis = 0; axis < (clear || tap.offset[2] == 0 ? 2 : 3); ++axis)
-                    mapped(axis, cell[axis], tap.offset[axis], use.modes[axis], clear);
+                    mapped(axis, cell, tap.offset[axis], use.modes[axis], clear);
             });
         }
         for (const lang::Tap& tap : job_.loads(pass_.phases)) {
@@ -280,7 +293,7 @@ private:
             out_.line("if (wg_frame.stores == 0u) {{ return; }}");
         const std::vector<bool> written = job_.written(pass_.phases);
         for (int32_t row = 0; row < height_; ++row) {
-            const Place place = place_of(row, 0);
+            const Place place = group_of(row);
             if (row > 0) out_.line("if ({} >= wg_frame.high[{}]) {{ return; }}", place[row_axis_], row_axis_);
             for (uint32_t grid = 0; grid < written.size(); ++grid) {
                 if (!written[grid]) continue;
@@ -311,6 +324,8 @@ private:
     const Outline& outline_;
     Access& access_;
     Writer& out_;
+    bool thin_;
+    std::vector<Place> places_;  // Of a thin block's cells.
     int32_t width_;
     size_t row_axis_;
     int32_t height_;
@@ -334,15 +349,22 @@ void outline_direct(const Job& job, const Pass& pass, Outline& outline) {
     outline.needs.halo = job.reach(pass.phases);
     const bool images =
         std::ranges::any_of(job.grids, [](const Grid& grid) { return grid.form.medium == Medium::image; });
-    outline.flat = outline.needs.halo == Extent{} && !job.any(pass.phases, &lang::Phase::uses_index) &&
-                   !job.any(pass.phases, &lang::Phase::uses_index64) && !job.needs_real_cells(pass.phases) &&
-                   !images;
+    const bool flattens =
+        !job.any(pass.phases, &lang::Phase::uses_index64) && !job.needs_real_cells(pass.phases) && !images;
+    if (schedule.thin != 0 && (!flattens || job.rank < 2 || job.rank > 3)) {
+        throw UnfitSchedule(schedule,
+                            "thin blocks need rank 2 or 3, no tiled texture, and a kernel with no accum, "
+                            "index64() or loop of unknown length");
+    }
+    outline.flat = schedule.thin != 0 || (flattens && outline.needs.halo == Extent{} &&
+                                          !job.any(pass.phases, &lang::Phase::uses_index));
     if (outline.flat) {
         outline.axes = 1;
         outline.needs.alignment = 1;
     }
     outline.tile = {1, 1, schedule.width};
     if (outline.axes > 1) outline.tile[row_axis(outline.needs.halo)] = schedule.height;
+    outline.cells = static_cast<uint32_t>(volume(outline.tile));
     outline.invocations = schedule.lanes;
 }
 

@@ -17,7 +17,7 @@ struct Frame {
     uint32_t iteration = 0;
     std::array<int32_t, 3> stored{};
     uint32_t steps = 0;
-    std::array<uint32_t, 3> lane_bits{};
+    std::array<uint32_t, 3> lanes{1, 1, 1};
     int32_t strip = 0;
     std::array<uint32_t, 4> origin{};
     std::array<uint32_t, 4> shape{};
@@ -29,15 +29,19 @@ struct Frame {
     uint32_t stores = 1;
     uint32_t log_first = 0;
     uint32_t sweep = 0;
-    uint32_t padding = 0;
+    uint32_t zero = 0;
     std::array<int32_t, 3> own_low{};
     uint32_t log_start = 0;
     std::array<int32_t, 3> own_high{};
     uint32_t log_entries = 0;
+    std::array<uint32_t, 4> lane_scales{};
     // The values follow.
 };
 
-static_assert(sizeof(Frame) == 208);
+static_assert(sizeof(Frame) == 224);
+
+/// The fixed-point 1 of Frame::lane_scales. Quotients by up to 1024 are exact for all lanes.
+inline constexpr uint32_t lane_scale = 1U << 20;
 
 /// The twin of wg_Table in lookups.wgsl. These lie among the values.
 struct TableFrame {

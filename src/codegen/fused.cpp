@@ -14,7 +14,7 @@ namespace {
 
 // Stores are whole groups, so along the last axis the overlap is whole groups too.
 Extent in_groups(const Wavefront& wave, Extent overlap) {
-    overlap[x_axis] = round_up(overlap[x_axis], wave.block[x_axis]);
+    overlap[x_axis] = round_up(overlap[x_axis], wave.width);
     return overlap;
 }
 
@@ -23,12 +23,12 @@ void emit_probe(const Job& job, const Wavefront& wave, Access& access, Writer& o
     out.line("let leader = subgroupBroadcastFirst(lane);");
     out.open(
         fmt::format("if (subgroup_size < {}u || lane % subgroup_size != member || leader != lane - member)",
-                    wave.lanes[2]));
+                    wave.held == x_axis ? wave.lanes[1] : wave.lanes[2]));
     const uint32_t grid = wave.streams[wave.results.front()].grid;
     Cell ones;
     for (const Leaf& leaf : job.grids[grid].form.type.leaves())
         ones.push_back(fmt::format("{}(1)", carrier(leaf.scalar)));
-    access.store(grid, {"", "", "0"}, std::vector<Cell>(wave.block[x_axis], ones));
+    access.store(grid, {"", "", "0"}, std::vector<Cell>(wave.width, ones));
     out.close();
     out.line("return;");
     out.close();
@@ -39,7 +39,7 @@ void emit_position(const Wavefront& wave, const Outline& outline, Writer& out) {
     std::array<std::string, 3> high{"1", "1", "1"};
     for (size_t axis = 3 - outline.axes; axis < 3; ++axis) {
         const std::string number =
-            wave.walk ? fmt::format("group[{}]", 2 - axis) : "group.x + group.y * groups.x";
+            outline.axes > 1 ? fmt::format("group[{}]", 2 - axis) : "group.x + group.y * groups.x";
         const auto start = [&](const std::string& tile) {
             return axis == wave.walk ? fmt::format("wg_strip_start({}, groups[{}])", tile, 2 - axis)
                                      : fmt::format("i32({}) * {}", tile, outline.tile[axis]);
@@ -58,7 +58,7 @@ void emit_position(const Wavefront& wave, const Outline& outline, Writer& out) {
 std::string is_inner(const Job& job, const Wavefront& wave) {
     const Extent reach = job.reach(job.all());
     std::vector<std::string> tests{"true"};
-    for (size_t axis = wave.walk ? *wave.walk + 1 : x_axis; axis < 3; ++axis) {
+    for (size_t axis = wave.first_across; axis < 3; ++axis) {
         if (reach[axis] == 0) continue;
         tests.push_back(
             fmt::format("corner[{0}] - {1} >= wg_frame.first[{0}] && corner[{0}] + {2} <= wg_frame.end[{0}]",
@@ -119,10 +119,15 @@ void outline_fused(const Job& job, const Pass& pass, const Limits& limits, Outli
         outline.tile[axis] = (int64_t{wave.lanes[axis]} * wave.block[axis]) - outline.overlap[axis];
         if (outline.tile[axis] <= 0) throw UnfitSchedule(pass.schedule, "its tiles are all overlap");
     }
-    outline.needs.halo = widest(wave.before, wave.after);
+    // No page has room for a halo as long as the array, so the held axis is never cut.
+    outline.needs.halo = widest(widest(wave.before, wave.after), pass.held);
+    outline.walk = wave.walk;
+    outline.cells = static_cast<uint32_t>(wave.cells.size());
     outline.invocations = wave.lanes[1] * wave.lanes[2];
     outline.workgroup_bytes = uint64_t{2} * wave.slots * outline.invocations * 4;
     for (const auto& [channel, ages] : wave.channels) outline.registers += ages.oldest - ages.youngest;
+    for (size_t grid = 0; wave.held && grid < job.grids.size(); ++grid)
+        outline.registers += outline.cells * job.grids[grid].form.type.leaves().size();
     for (const Stage& stage : wave.stages) {
         outline.fetches += static_cast<uint32_t>(stage.fetches.size());
         for (const SharedRows& rows : wave.shared[stage.phase]) {
@@ -143,11 +148,8 @@ void emit_fused(const Job& job, const Pass& pass, const Limits& limits, const Ou
         emit_walk(job, pass, wave, *wave.walk, turns, out);
         return;
     }
-    out.open("if (" + is_inner(job, wave) + ")");
-    turns.emit(1, {});
-    out.otherwise();
+    // A copy for inner tiles would gain little, and double the time to compile.
     turns.emit(1, {.across = true});
-    out.close();
 }
 
 }  // namespace widegrid::codegen

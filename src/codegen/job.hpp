@@ -74,6 +74,10 @@ struct Job {
     uint32_t value_words = 0;
     /// The widest groups that the rows of callers' buffers and textures allow without a copy.
     uint32_t aligned_width = 16;
+    /// Whether shaders see the grids whole, not in slabs or as a rank's share.
+    bool whole = false;
+    /// Whether the device's own conversion to f16 rounds as widegrid promises.
+    bool packs_f16 = false;
 
     [[nodiscard]] Phases all() const { return {0, static_cast<uint32_t>(program->phases.size())}; }
     [[nodiscard]] std::span<const lang::Phase> phases(Phases range) const;
@@ -118,6 +122,7 @@ struct Pass {
     Phases phases;
     Schedule schedule;
     uint32_t ragged = 0;  ///< The length of the last axis, modulo the width. Matters only with an exchange.
+    Extent held{};        ///< The length of the axis that a thin exchange holds whole; 0 for the others.
 
     auto operator<=>(const Pass&) const = default;
 };

@@ -12,7 +12,7 @@ struct wg_Frame {
     iteration: u32,
     stored: vec3<i32>,      // The page holds the cells from zero to here.
     steps: u32,
-    lane_bits: vec3<u32>,   // How many bits of an invocation's number go to each axis.
+    lanes: vec3<u32>,       // A workgroup's invocations along each axis. It may have a few more.
     strip: i32,
     origin: vec4<u32>,      // index() at low.
     shape: vec4<u32>,
@@ -24,10 +24,12 @@ struct wg_Frame {
     stores: u32,            // 0 while the pass is repeated only to reach more pages of a table or an accum.
     log_first: u32,         // The group of cells whose log comes first.
     sweep: u32,
+    zero: u32,              // A zero that compilers cannot see.
     own_low: vec3<i32>,     // The cells that count toward accums; a slab's halo does not.
     log_start: u32,
     own_high: vec3<i32>,
     log_entries: u32,       // For each invocation.
+    lane_scales: vec4<u32>, // 2^20 over the lanes of a slice, and over those of a row.
     values: array<vec4<u32>, wg_value_blocks>,
 }
 
@@ -50,16 +52,22 @@ fn wg_pair_rows(id: u32, count: u32, run: u32) -> u32 {
     return select(id, paired, id - within + 2u * wg_fold_width <= count);
 }
 
+// Where an invocation is in its workgroup.
+fn wg_lane_place(lane: u32) -> vec3<u32> {
+    let before = (lane * wg_frame.lane_scales.xy) >> vec2(20u);
+    return vec3(before.x, before.y - before.x * wg_frame.lanes[1], lane - before.y * wg_frame.lanes[2]);
+}
+
 // Gives a slice's blocks of `width` cells to its invocations in the order of memory, so that none idles at the end
 // of a row. Whole rows take their padding along, since memory is slow to store part of a line.
 fn wg_block_in_order(group: vec3<u32>, groups_across: u32, lanes: vec3<u32>, width: u32) -> vec3<u32> {
-    let bits = wg_frame.lane_bits;
-    let number = ((((group.y * groups_across + group.x) << bits[1]) + lanes[1]) << bits[2]) + lanes[2];
+    let count = wg_frame.lanes;
+    let number = ((group.y * groups_across + group.x) * count[1] + lanes[1]) * count[2] + lanes[2];
     let whole = wg_frame.low[2] == 0 && wg_frame.first[2] == 0 && wg_frame.high[2] == wg_frame.end[2] &&
                 wg_frame.high[2] == wg_frame.stored[2];
     let in_row = select(u32(wg_frame.high[2] - wg_frame.low[2] - 1) / width + 1u,
-                        min(wg_frame.pitch / width, groups_across << bits[2]), whole);
-    return vec3((group.z << bits[0]) + lanes[0], number / in_row, number % in_row);
+                        min(wg_frame.pitch / width, groups_across * count[2]), whole);
+    return vec3(group.z * count[0] + lanes[0], number / in_row, number % in_row);
 }
 
 // In [0, n). Vulkan leaves the remainder of a negative number undefined.
@@ -105,6 +113,11 @@ fn wg_bounce(p: i32, axis: u32, repeat: i32) -> i32 {
     return q;
 }
 
+// The same, for a position less than the array's length outside.
+fn wg_bounce_once(p: i32, axis: u32, repeat: i32) -> i32 {
+    return min(max(p, 2 * wg_frame.first[axis] - repeat - p), 2 * wg_frame.end[axis] - 2 + repeat - p);
+}
+
 // The position inside the array of which p is a periodic image.
 fn wg_image(p: i32, axis: u32) -> i32 {
     if (wg_inside(p, axis)) {
@@ -119,6 +132,26 @@ fn wg_wrap(p: i32, axis: u32) -> i32 {
         return p;
     }
     return wg_image(p, axis);
+}
+
+// The same, for a position less than the array's length outside.
+fn wg_wrap_once(p: i32, axis: u32) -> i32 {
+    let length = wg_frame.end[axis] - wg_frame.first[axis];
+    return select(select(p, p - length, p >= wg_frame.stored[axis]), p + length, p < 0);
+}
+
+// The position of the cell that lies `cell` cells into the page.
+fn wg_place_of(cell: u32, volume: bool) -> vec3<i32> {
+    let slice = select(0u, cell / wg_frame.slice, volume);
+    let within = cell - slice * wg_frame.slice;
+    let row = within / wg_frame.pitch;
+    return vec3<i32>(vec3(slice, row, within - row * wg_frame.pitch));
+}
+
+// The position of the next cell in memory.
+fn wg_next_place(p: vec3<i32>, volume: bool) -> vec3<i32> {
+    let next = select(p + vec3(0, 0, 1), vec3(p[0], p[1] + 1, 0), u32(p[2] + 1) == wg_frame.pitch);
+    return select(next, vec3(p[0] + 1, 0, 0), volume && u32(next[1]) * wg_frame.pitch == wg_frame.slice);
 }
 
 // How many whole lengths of the array lie between p and its image.
@@ -240,4 +273,15 @@ fn wg_round_f16(value: f32) -> f32 {
     let sum = bitcast<u32>(power * 8192.0 + bitcast<f32>(limited)) & 0xff800fffu;
     let finite = bitcast<u32>(bitcast<f32>(sum) - power * 8192.0) | (bits & 0x80000000u);
     return bitcast<f32>(select(finite, bits, size >= 0x7f800000u));
+}
+
+// These stand in for the two above on a device that has been seen to give the same results.
+fn wg_pack_f16(value: f32) -> u32 {
+    let special = (bitcast<u32>(value) & 0x7f800000u) == 0x7f800000u;
+    return pack2x16float(vec2(select(clamp(value, -65504.0, 65504.0), value, special), 0.0));
+}
+
+// NVIDIA's compiler would cancel the two conversions.
+fn wg_repack_f16(value: f32) -> f32 {
+    return wg_decode_f16(wg_pack_f16(value) ^ wg_frame.zero);
 }

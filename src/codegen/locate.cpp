@@ -43,18 +43,29 @@ void emit_location(const Job& job, const Pass& pass, const Outline& outline, Wri
         locate_in_line(job, outline, out);
         return;
     }
-    out.line("let bits = wg_frame.lane_bits;");
-    out.line("let lanes = (vec3(lane) >> vec3(bits[1] + bits[2], bits[2], 0u)) & ((vec3(1u) << bits) - 1u);");
+    out.line("let lanes = wg_lane_place(lane);");
+    out.line("if (lanes[0] >= wg_frame.lanes[0]) {{ return; }}");
     const bool in_order = mostly_streams(job, pass.phases) && !outline.writes_texture();
     if (in_order) {
         out.line("let block = wg_block_in_order(turned, groups.x, lanes, {}u);", outline.tile[2]);
     } else {
-        out.line("let block = (turned.zyx << bits) + lanes;");
+        out.line("let block = turned.zyx * wg_frame.lanes + lanes;");
     }
     out.line("let at = wg_frame.low + vec3<i32>(block) * vec3({});", fmt::join(outline.tile, ", "));
     out.line("if (any(at{0} >= wg_frame.high{0})) {{ return; }}", in_order ? ".xy" : "");
     for (size_t axis = 3 - outline.axes; axis < 3; ++axis)
         out.line("let {} = at[{}];", axis_names[axis], axis);
+}
+
+std::vector<Place> emit_thin_places(const Job& job, uint32_t width, Writer& out) {
+    std::vector<Place> places(width);
+    std::string last;
+    for (Place& place : places) {
+        last = out.let("place", last.empty() ? fmt::format("wg_place_of(u32(x), {})", job.rank == 3)
+                                             : fmt::format("wg_next_place({}, {})", last, job.rank == 3));
+        for (size_t axis = 3 - job.rank; axis < 3; ++axis) place[axis] = fmt::format("{}[{}]", last, axis);
+    }
+    return places;
 }
 
 }  // namespace widegrid::codegen

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "codegen/shader.hpp"
+#include "codegen/site.hpp"
 #include "codegen/writer.hpp"
 
 namespace widegrid::codegen {
@@ -16,5 +18,8 @@ bool mostly_streams(const Job& job, Phases range);
 
 /// Declares the block's first cell, by the names of the shader's axes. An invocation without a block returns.
 void emit_location(const Job& job, const Pass& pass, const Outline& outline, Writer& out);
+
+/// Where each cell of a thin block is. Such a block is located in one axis, as cells in the order of memory.
+std::vector<Place> emit_thin_places(const Job& job, uint32_t width, Writer& out);
 
 }  // namespace widegrid::codegen

@@ -52,7 +52,7 @@ fn wg_open_log(p: vec3<i32>, width: u32, entry_words: u32) {
 }
 
 fn wg_less64(a: vec2<u32>, b: vec2<u32>) -> bool {
-    return a.y < b.y || (a.y == b.y && a.x < b.x);
+    return select(a.y < b.y, a.x < b.x, a.y == b.y);
 }
 
 fn wg_subtract64(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
@@ -93,14 +93,17 @@ const wg_mode_mirror = 3u;
 
 // A signed coordinate, brought into [0, n) by a boundary. Unless `wide`, it is an i32 or a u32 and n < 2^31.
 fn wg_bring_in(p: vec2<u32>, n: vec2<u32>, mode: u32, wide: bool) -> vec2<u32> {
-    if (wg_less64(p, n)) {
-        return p;
-    }
     let one = vec2(1u, 0u);
     let last = wg_subtract64(n, one);
     let negative = p.y >= 0x80000000u;
-    if (mode == wg_mode_nearest || all(n == one)) {
-        return select(last, vec2(0u), negative);
+    if (mode == wg_mode_nearest) {
+        return select(select(last, vec2(0u), negative), p, wg_less64(p, n));
+    }
+    if (wg_less64(p, n)) {
+        return p;
+    }
+    if (all(n == one)) {
+        return vec2(0u);
     }
     let half = select(n, last, mode == wg_mode_mirror);
     let period = select(wg_add64(half, half), n, mode == wg_mode_wrap);

@@ -183,7 +183,8 @@ Shader declare_phases(const Job& job, const Pass& pass) {
     Shader shader{.origins = {std::nullopt}};
     for (const lang::Piece& piece : job.program->declarations) append(shader, piece.text, piece.origin);
     for (const lang::Phase& phase : job.phases(pass.phases)) {
-        const bool shares_rows = pass.schedule.exchange != Exchange::memory && job.shares_rows(phase);
+        const bool shares_rows =
+            pass.schedule.exchange != Exchange::memory && pass.schedule.thin == 0 && job.shares_rows(phase);
         Writer types;
         declare_cell(job, phase, shares_rows, types);
         declare_result(job, phase, types);

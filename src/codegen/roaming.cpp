@@ -41,7 +41,7 @@ void declare_read(const Job& job, Phases range, uint32_t parameter, uint32_t lea
                 job.periodic()[axis]
                     ? out.let("original", fmt::format("wg_image(place.at[{0}], {0}) + offset[{0}]", axis))
                     : sent;
-            sent = past_edge(mode, axis, sent, original, true);
+            sent = past_edge(mode, axis, sent, original, Outside::often);
             if (mode == Mode::constant)
                 inside += fmt::format("{}wg_inside({}, {})", inside.empty() ? "" : " & ", original, axis);
         }
@@ -66,11 +66,13 @@ void declare_value(const Use& use, uint32_t leaf, Writer& out) {
 }  // namespace
 
 std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original,
-                      bool near_edge) {
-    const std::string sent = mode == Mode::nearest || mode == Mode::constant
-                                 ? fmt::format("wg_nearest({}, {})", original, axis)
-                                 : fmt::format("wg_{}({}, {}, {:d})", near_edge ? "rebound" : "bounce",
-                                               original, axis, mode == Mode::reflect);
+                      Outside outside) {
+    constexpr std::array<std::string_view, 3> bounces{"bounce", "rebound", "bounce_once"};
+    const std::string sent =
+        mode == Mode::nearest || mode == Mode::constant
+            ? fmt::format("wg_nearest({}, {})", original, axis)
+            : fmt::format("wg_{}({}, {}, {:d})", bounces.at(static_cast<size_t>(outside)), original, axis,
+                          mode == Mode::reflect);
     return original == plain ? sent : fmt::format("{} + {} - ({})", sent, plain, original);
 }
 

@@ -10,11 +10,17 @@
 
 namespace widegrid::codegen {
 
+/// How often, and how far, positions are outside the array.
+enum class Outside : uint8_t {
+    seldom,
+    often,
+    within_a_length,  ///< Often, but by less than the array is long.
+};
+
 /// Where the page holds the position `plain`, under any mode but `wrap`. On a periodic axis, `original` is
-/// the same neighbour of the cell of which this one is an image. Elsewhere the two are equal. Code that runs
-/// only `near_edge` does not branch.
+/// the same neighbour of the cell of which this one is an image. Elsewhere the two are equal.
 std::string past_edge(Mode mode, size_t axis, const std::string& plain, const std::string& original,
-                      bool near_edge);
+                      Outside outside);
 
 std::string roaming_function(const Use& use, uint32_t leaf);
 

@@ -17,15 +17,16 @@ struct Setting {
 };
 
 constexpr std::array<std::string_view, 3> exchanges{"memory", "workgroup", "subgroup"};
-constexpr std::array<Setting, 9> settings{{{"steps", &Schedule::steps},
-                                           {"width", &Schedule::width},
-                                           {"height", &Schedule::height},
-                                           {"lanes", &Schedule::lanes},
-                                           {"rows", &Schedule::rows},
-                                           {"strip", &Schedule::strip},
-                                           {"unroll", &Schedule::unroll},
-                                           {"prefetch", &Schedule::prefetch},
-                                           {"sweeps", &Schedule::sweeps}}};
+constexpr std::array<Setting, 10> settings{{{"steps", &Schedule::steps},
+                                            {"width", &Schedule::width},
+                                            {"height", &Schedule::height},
+                                            {"lanes", &Schedule::lanes},
+                                            {"rows", &Schedule::rows},
+                                            {"strip", &Schedule::strip},
+                                            {"unroll", &Schedule::unroll},
+                                            {"prefetch", &Schedule::prefetch},
+                                            {"sweeps", &Schedule::sweeps},
+                                            {"thin", &Schedule::thin}}};
 
 bool apply(Schedule& schedule, std::string_view part) {
     if (const auto exchange = std::ranges::find(exchanges, part); exchange != exchanges.end()) {
@@ -47,11 +48,10 @@ Schedule Schedule::parse(std::string_view text) {
     for (size_t start = 0; start <= text.size();) {
         const std::string_view part = text.substr(start, text.find(',', start) - start);
         if (!apply(schedule, part)) {
-            throw InputError(
-                fmt::format("'{}' is not part of a schedule: give memory, workgroup or subgroup, then any of "
-                            "steps, width, "
-                            "height, lanes, rows, strip, unroll, prefetch and sweeps as NAME=NUMBER",
-                            part));
+            throw InputError(fmt::format(
+                "'{}' is not part of a schedule: give memory, workgroup or subgroup, then any of "
+                "steps, width, height, lanes, rows, strip, unroll, prefetch, sweeps and thin as NAME=NUMBER",
+                part));
         }
         start += part.size() + 1;
     }

@@ -13,6 +13,7 @@
 #include "codegen/roaming.hpp"
 #include "codegen/tables.hpp"
 #include "layout/rounding.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::codegen {
 namespace {
@@ -41,6 +42,7 @@ void check_ranges(const Job& job, const Schedule& schedule) {
     require(schedule.sweeps == 1 || (schedule.exchange == Exchange::memory && schedule.steps == 1 &&
                                      schedule.width == 1 && schedule.height == 1),
             "sweeps take one cell and one step at a time");
+    require(schedule.thin <= 1, "thin must be 0 or 1");
     require(schedule.prefetch <= 16, "the prefetch must be at most 16");
     require(schedule.strip <= max_strip, fmt::format("the strip must be at most {}", max_strip));
     for (const Grid& grid : job.grids) {
@@ -127,6 +129,10 @@ Shader generate(const Job& job, const Pass& pass, const Limits& limits) {
 
     Shader shader = declare_phases(job, pass);
     shader.wgsl += out.text();
+    if (job.packs_f16) {
+        replace_all(shader.wgsl, "wg_encode_f16(", "wg_pack_f16(");
+        replace_all(shader.wgsl, "wg_round_f16(", "wg_repack_f16(");
+    }
     shader.wgsl += "\n" + library_for(shader.wgsl);
     return shader;
 }

@@ -57,6 +57,9 @@ struct Outline {
     uint32_t axes = 1;
     /// Whether it treats a page as one row, padding and margins included.
     bool flat = false;
+    std::optional<size_t> walk;  ///< The axis that a fused workgroup walks along.
+    /// The cells that an invocation computes in a step, or in a turn of the walk.
+    uint32_t cells = 0;
     /// With an exchange, the cells that a workgroup stores; along the axis it walks, that is Frame::strip.
     /// Without, the cells that an invocation stores.
     Extent tile{1, 1, 1};

@@ -45,7 +45,7 @@ std::string Turns::source(size_t axis, const lang::Offset& cell, int32_t lag, bo
     const bool wraps = wave_.periodic[axis] && (axis != wave_.walk || edges_.along);
     const std::string inside =
         fmt::format("wg_in_page({}, {})", wraps ? fmt::format("wg_wrap({}, {})", plain, axis) : plain, axis);
-    return out_.let("source", group ? fmt::format("{} & {}", inside, -wave_.block[axis]) : inside);
+    return out_.let("source", group ? fmt::format("{} & {}", inside, -wave_.width) : inside);
 }
 
 std::string Turns::owner(int32_t distance) {
@@ -56,7 +56,7 @@ std::string Turns::owner(int32_t distance) {
 // Whether the invocation stores the row of its block that has this cell.
 std::string Turns::stored_row(const lang::Offset& cell) {
     std::string test;
-    for (size_t axis = wave_.walk ? *wave_.walk + 1 : x_axis; axis < 3; ++axis) {
+    for (size_t axis = wave_.first_across; axis < 3; ++axis) {
         test += fmt::format("{0}({1} >= tile_low[{2}]) & ({1} < tile_high[{2}])", test.empty() ? "" : " & ",
                             position(axis, {0, cell[1], 0}, 0), axis);
     }
@@ -70,7 +70,7 @@ std::string& Turns::value(const Sample& sample) {
 void Turns::prepare() {
     edges_ = {.across = true};
     for (const lang::Offset& cell : wave_.cells) {
-        for (size_t axis = wave_.walk ? *wave_.walk + 1 : x_axis; axis < 3; ++axis) {
+        for (size_t axis = wave_.first_across; axis < 3; ++axis) {
             image(axis, cell, 0);
             source(axis, cell, 0, false);
             source(axis, cell, 0, loads_single_cells());
@@ -203,9 +203,11 @@ void Turns::compute(const Stage& stage) {
         for (uint32_t index = 0; index < phase.taps.size(); ++index) {
             const lang::Tap& tap = phase.taps[index];
             const bool unread = !shared.empty() && phase.row_taps.contains(index);
-            call.taps.push_back(
-                unread ? fmt::format("{}()", carrier(job_.uses[tap.parameter].type.leaves()[tap.leaf].scalar))
-                       : read(stage, tap, cell, tap.offset, 0));
+            const Use& use = job_.uses[tap.parameter];
+            const std::optional<lang::Tap> sent = wave_.held_tap(tap, cell);
+            call.taps.push_back(unread ? fmt::format("{}()", carrier(use.type.leaves()[tap.leaf].scalar))
+                                : sent ? read(stage, *sent, cell, sent->offset, 0)
+                                       : frame_value(use, tap.leaf));
         }
         for (size_t axis = 0; phase.uses_index && axis < 3; ++axis) {
             call.place[axis] = position(axis, cell, stage.lag);
@@ -227,8 +229,8 @@ void Turns::compute(const Stage& stage) {
 }
 
 void Turns::store(uint32_t stream) {
-    const auto width = static_cast<size_t>(wave_.block[x_axis]);
-    for (size_t first = 0; first < wave_.cells.size(); first += width) {
+    for (size_t first = 0, count = 0; first < wave_.cells.size(); first += count) {
+        count = std::min(wave_.width, wave_.block[x_axis] - wave_.cells[first][x_axis]);
         Place place;
         for (size_t axis = 0; axis < 3; ++axis)
             place[axis] = position(axis, wave_.cells[first], wave_.streams[stream].lag);
@@ -236,9 +238,11 @@ void Turns::store(uint32_t stream) {
         if (const auto walk = wave_.walk) {
             test += fmt::format(" & ({0} >= tile_low[{1}]) & ({0} < tile_high[{1}])", place[*walk], *walk);
         }
-        const auto row = std::span(results_[stream]).subspan(first, width);
+        const auto own = std::span(results_[stream]).subspan(first, count);
+        std::vector<Cell> group(own.begin(), own.end());
+        group.resize(wave_.width, own.back());  // A held row may end in padding.
         out_.open("if (" + test + ")");
-        access_.store(wave_.streams[stream].grid, place, {row.begin(), row.end()});
+        access_.store(wave_.streams[stream].grid, place, group);
         out_.close();
     }
 }

@@ -1,5 +1,7 @@
 #include "codegen/wavefront.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
@@ -11,7 +13,13 @@ namespace widegrid::codegen {
 namespace {
 
 constexpr int64_t max_reach = 32;
+constexpr int64_t max_held = 64;
 constexpr uint64_t max_reads = 40000;
+
+// Where a tap lands that leaves the array by `beyond` cells, counted inward from the edge.
+int32_t landing(Mode mode, int32_t beyond) {
+    return mode == Mode::nearest ? 0 : mode == Mode::reflect ? beyond - 1 : beyond;
+}
 
 lang::Offset sum(const lang::Offset& a, const lang::Offset& b) {
     return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
@@ -33,8 +41,13 @@ void check_fusable(const Job& job, const Pass& pass) {
     uint64_t taps = 0;
     for (const lang::Phase& phase : job.phases(pass.phases)) taps += phase.taps.size() + 1;
     const Schedule& schedule = pass.schedule;
-    require(taps * schedule.steps * schedule.width * schedule.height * schedule.unroll <= max_reads,
-            "the shader would be too long");
+    require(
+        schedule.thin == 0 || (job.rank == 2 && job.whole && std::ranges::max(pass.held) <= max_held),
+        fmt::format("a thin exchange needs a plane that is whole on the device, with an axis of at most {}",
+                    max_held));
+    const uint64_t cells = (pass.held[1] > 0 ? pass.held[1] : schedule.height) *
+                           (pass.held[2] > 0 ? pass.held[2] : schedule.width);
+    require(taps * schedule.steps * cells * schedule.unroll <= max_reads, "the shader would be too long");
     for (const Grid& grid : job.grids) {
         require(std::ranges::none_of(grid.form.type.leaves(),
                                      [](const Leaf& leaf) { return size_of(leaf.scalar) == 8; }),
@@ -48,12 +61,21 @@ Wavefront::Wavefront(const Job& job, const Pass& pass, const Limits& limits)
     : periodic(job.periodic()), job_(job), pass_(pass) {
     check_fusable(job, pass);
     const Schedule& schedule = pass.schedule;
-    if (job.rank > 1) walk = 3 - job.rank;
-    block[2] = static_cast<int32_t>(schedule.width);
+    if (job.rank > 1 && schedule.thin == 0) walk = 3 - job.rank;
+    first_across = walk ? *walk + 1 : 3 - job.rank;
+    block[2] = width = static_cast<int32_t>(schedule.width);
     lanes[2] = static_cast<int32_t>(schedule.lanes);
     if (job.rank == 3) {
         block[1] = static_cast<int32_t>(schedule.height);
         lanes[1] = static_cast<int32_t>(schedule.rows);
+    }
+    if (schedule.thin != 0) {
+        const size_t axis = pass.held[x_axis] > 0 ? x_axis : 1;
+        held = axis;
+        block[1] = static_cast<int32_t>(schedule.height);
+        block[axis] = static_cast<int32_t>(pass.held[axis]);
+        periodic[axis] = false;
+        if (axis == x_axis) std::swap(lanes[1], lanes[2]);
     }
     for (int32_t row = 0; row < block[1]; ++row) {
         for (int32_t column = 0; column < block[2]; ++column) cells.push_back({0, row, column});
@@ -73,7 +95,7 @@ Wavefront::Wavefront(const Job& job, const Pass& pass, const Limits& limits)
 std::vector<Detour> Wavefront::detours(const lang::Tap& tap, const lang::Offset& cell, size_t axis) const {
     const Mode mode = job_.uses[tap.parameter].modes[axis];
     std::vector<Detour> found;
-    if (mode == Mode::wrap) return found;  // Tiles load and compute periodic images.
+    if (mode == Mode::wrap || axis == held) return found;  // Tiles load and compute periodic images.
     const bool at_end = tap.offset[axis] > 0;
     const int32_t reach = std::abs(tap.offset[axis]);
     // Blocks start at multiples of the width, so an edge can lie in only one of their columns.
@@ -82,12 +104,26 @@ std::vector<Detour> Wavefront::detours(const lang::Tap& tap, const lang::Offset&
     for (int32_t distance = 0; distance < reach; ++distance) {
         if (aligned && floor_mod(at_end ? ragged - 1 - distance : distance, block[axis]) != cell[axis])
             continue;
-        const int32_t beyond = reach - distance;
-        const int32_t from_edge = mode == Mode::nearest ? 0 : mode == Mode::reflect ? beyond - 1 : beyond;
+        const int32_t from_edge = landing(mode, reach - distance);
         found.push_back({at_end, distance, at_end ? distance - from_edge : from_edge - distance});
         if (mode == Mode::constant) found.back().offset.reset();
     }
     return found;
+}
+
+std::optional<lang::Tap> Wavefront::held_tap(lang::Tap tap, const lang::Offset& cell) const {
+    if (!held) return tap;
+    const size_t axis = *held;
+    const int32_t last = block[axis] - 1;
+    const int32_t at = cell[axis] + tap.offset[axis];
+    if (at >= 0 && at <= last) return tap;
+    const Mode mode = job_.uses[tap.parameter].modes[axis];
+    if (mode == Mode::constant) return std::nullopt;
+    const int32_t sent = mode == Mode::wrap ? floor_mod(at, block[axis])
+                         : at < 0           ? landing(mode, -at)
+                                            : last - landing(mode, at - last);
+    tap.offset[axis] = sent - cell[axis];
+    return tap;
 }
 
 lang::Tap Wavefront::in_row(lang::Tap tap, int32_t row) const {
@@ -109,12 +145,15 @@ std::vector<SharedRows> Wavefront::shared_rows_of(const lang::Phase& phase) cons
     return all;
 }
 
-void Wavefront::add_read(const lang::Tap& tap, Want want, Reads& reads) const {
+void Wavefront::add_read(const lang::Tap& given, Want want, Reads& reads) const {
     for (const lang::Offset& cell : cells) {
+        const std::optional<lang::Tap> sent = held_tap(given, cell);
+        if (!sent) continue;
+        const lang::Tap& tap = *sent;
         std::array<std::set<int32_t>, 3> offsets;
         for (size_t axis = 0; axis < 3; ++axis) {
             offsets[axis] = {tap.offset[axis]};
-            if (want == Want::row && axis == walk) continue;
+            if ((want == Want::row && axis == walk) || axis == held) continue;
             for (const Detour& detour : detours(tap, cell, axis))
                 offsets[axis].insert(detour.offset.value_or(tap.offset[axis]));
             reads.before[axis] = std::max<int64_t>(reads.before[axis], -*offsets[axis].begin());
@@ -149,7 +188,8 @@ bool Wavefront::owns(const lang::Offset& position) const {
 }
 
 bool Wavefront::through_memory(const lang::Offset& position) const {
-    return !owns(pass_.schedule.exchange == Exchange::subgroup ? lang::Offset{0, position[1], 0} : position);
+    if (pass_.schedule.exchange != Exchange::subgroup) return !owns(position);
+    return !held && !owns({0, position[1], 0});
 }
 
 // How far a stage must run behind a stream.

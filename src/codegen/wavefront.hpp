@@ -5,6 +5,7 @@
 // load gives is a stream. An invocation holds the last few rows of every stream in registers, for its own
 // block of the tile, and gets the cells beside its block from other invocations. Tiles overlap by the total
 // reach and compute the overlap twice. At rank 1 there is no walk, and all happens in one turn.
+// Nor is there in a thin plane, whose short axis lies whole in every block.
 #pragma once
 
 #include <cstdint>
@@ -90,6 +91,8 @@ public:
     /// Along one axis, for the cell at `cell` in the block. Only those that can happen there.
     [[nodiscard]] std::vector<Detour> detours(const lang::Tap& tap, const lang::Offset& cell,
                                               size_t axis) const;
+    /// The tap with the boundary of the held axis applied, or nothing if it reads the fill.
+    [[nodiscard]] std::optional<lang::Tap> held_tap(lang::Tap tap, const lang::Offset& cell) const;
     /// The same tap in another row.
     [[nodiscard]] lang::Tap in_row(lang::Tap tap, int32_t row) const;
     /// Whether the last axis wraps at a length that puts periodic images out of line with blocks.
@@ -101,6 +104,9 @@ public:
                                 lang::Offset position) const;
 
     std::optional<size_t> walk;  ///< The axis that workgroups walk along.
+    std::optional<size_t> held;  ///< The axis that blocks hold whole.
+    size_t first_across = 0;     ///< The first axis of the grid but the walk.
+    int32_t width = 1;           ///< Of the groups that are loaded and stored.
     std::array<bool, 3> periodic;
     lang::Offset block{1, 1, 1};
     lang::Offset lanes{1, 1, 1};

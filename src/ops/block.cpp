@@ -6,6 +6,7 @@
 
 #include "layout/rounding.hpp"
 #include "runtime/array_state.hpp"
+#include "runtime/small_write.hpp"
 #include "runtime/transfer.hpp"
 
 namespace widegrid::ops {
@@ -160,8 +161,9 @@ Block Block::make(runtime::Context& context, const Type& type, int64_t cells, Co
     // Sizes come in few steps, so that freed blocks are reused.
     const uint64_t size = std::min(round_up(bytes, std::max<uint64_t>(std::bit_floor(bytes) / 8, 16)),
                                    std::max(bytes, max_page_bytes(context.limits())));
-    block.scratch = context.memory.allocate(size, contents);
+    block.scratch = context.memory.allocate(size, Contents::any);
     block.window = {block.scratch.get(), 0, bytes};
+    if (contents == Contents::zeros) runtime::clear(context, block.window);
     return block;
 }
 
@@ -208,6 +210,8 @@ void read_into(const Block& block, int64_t offset, const Array& array, const Run
 }
 
 void upload(runtime::Context& context, const Block& block, std::span<const std::byte> cells) {
+    const bool packed = block.form->planes.size() == 1 && block.form->cell_bytes() == block.form->type.size();
+    if (packed && runtime::try_write(context, block.window, cells)) return;
     // They are only read.
     move_host_cells(context, Direction::up, block, {const_cast<std::byte*>(cells.data()), cells.size()});
 }

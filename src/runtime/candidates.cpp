@@ -101,6 +101,30 @@ void add_volume_tiles(uint32_t width, const Limits& limits, std::vector<Schedule
     }
 }
 
+void add_thin_tiles(const Weight& weight, const Extent& grid, uint32_t subgroup,
+                    std::vector<Schedule>& tiles) {
+    const int64_t length = grid[shorter_axis(grid)];
+    if (length > thin_row || volume(grid) < length * length * thin_row) return;
+    const auto add = [&](uint32_t width, uint32_t height) {
+        for (const auto& [exchange, lanes] : {std::pair{Exchange::subgroup, subgroup},
+                                              {Exchange::workgroup, 64U},
+                                              {Exchange::workgroup, 128U}}) {
+            if (lanes > 0)
+                tiles.push_back(
+                    {.exchange = exchange, .width = width, .height = height, .lanes = lanes, .thin = 1});
+        }
+    };
+    uint32_t width = std::max(weight.least_width, 4U);
+    if (shorter_axis(grid) != x_axis) {
+        for (; width >= weight.least_width; width /= 2) add(width, 1);
+        return;
+    }
+    while (width > weight.least_width && round_up(length, width) > length * 4 / 3) width /= 2;
+    // The more a block holds, the farther apart are its neighbours' loads and stores.
+    constexpr int64_t most_cells = 16;
+    for (uint32_t height = 1; height == 1 || height * length <= most_cells; height *= 2) add(width, height);
+}
+
 }  // namespace
 
 std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& grid, uint64_t steps,
@@ -156,6 +180,14 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
     if (reach[row_axis] > 0 && !too_big(uint64_t{2} * first.height * first.width))
         add(first.width, 2 * first.height);
     add(std::max(weight.least_width, first.width / 2), first.height);
+    // Rows that would need much padding, or else narrow blocks, are better left dense.
+    const uint32_t group = std::max(weight.least_width, 4U);
+    if (thin && round_up(grid[x_axis], group) > grid[x_axis] * 9 / 8 && job.aligned_width >= group) {
+        Schedule dense{
+            .steps = first.steps, .width = group, .lanes = most_invocations(limits, 128), .thin = 1};
+        while (dense.width > weight.least_width && too_big(dense.width)) dense.width /= 2;
+        schedules.insert(large_window && job.rank == 3 ? schedules.end() : schedules.begin(), dense);
+    }
     add(weight.least_width, 1);
     if (const codegen::Table* table = job.swept_table();
         table != nullptr && table->gibibytes > 2 && weight.least_width == 1) {
@@ -189,12 +221,13 @@ std::vector<Schedule> fused_tiles(const codegen::Job& job, const Extent& grid, u
             tiles.push_back({.exchange = Exchange::workgroup, .width = used, .lanes = lanes});
         }
     }
+    if (job.rank == 2) add_thin_tiles(weight, grid, subgroup, tiles);
     return tiles;
 }
 
 Schedule with_steps(const codegen::Job& job, Schedule tile, uint32_t steps) {
     tile.steps = steps;
-    if (job.rank == 1) return tile;
+    if (job.rank == 1 || tile.thin != 0) return tile;
     const Weight weight(job);
     const uint64_t cells = uint64_t{tile.width} * tile.height;
     const uint64_t turn = steps * cells * weight.operations;

@@ -9,6 +9,11 @@
 
 namespace widegrid::runtime {
 
+/// Of a plane.
+constexpr size_t shorter_axis(const Extent& grid) {
+    return grid[1] < grid[x_axis] ? 1 : x_axis;
+}
+
 /// The likely best first, and the one that asks least of a page last. `large_blocks` is for a device that is
 /// slow to start an invocation.
 std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& grid, uint64_t steps,

@@ -90,6 +90,7 @@ public:
     bool backward = false;
     /// The most lanes that a subgroup shuffle is believed to span; 0 for none. Found on first use.
     std::optional<uint32_t> subgroup_size;
+    std::optional<bool> packs_f16;  ///< See probes.hpp.
     /// By their target's format and their text.
     std::map<std::string, std::shared_ptr<const gpu::RenderPipeline>> render_pipelines;
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "copy.wgsl.hpp"
+#include "copy_texels.wgsl.hpp"
 #include "layout/rounding.hpp"
 #include "runtime/items.hpp"
 #include "runtime/texture_copy.hpp"
@@ -80,6 +81,7 @@ void copy_by_commands(Context& context, const gpu::Window& from, const gpu::Wind
 
 void copy_by_shader(Context& context, const gpu::Window& from, const gpu::Window& to, const Runs& runs) {
     const bool blocks = runs.aligned_to(16);
+    const TexelFormat* format = to.resource->dimensions().format;
     if (!blocks && runs.aligned_to(4) && volume(runs.count) == 1) {
         run_items(context, {wgsl::copy, "copy_stretch", 64}, ceil_div(runs.length, 2048) * 64,
                   {0, runs.length, 0, 0, 0, runs.from, 0, 0, 0, runs.to}, std::array{from, to});
@@ -89,13 +91,26 @@ void copy_by_shader(Context& context, const gpu::Window& from, const gpu::Window
     // A run that is not aligned may touch one word more than its length needs.
     const int64_t items_per_run = runs.aligned_to(4) ? runs.length / item_bytes : (runs.length + 6) / 4;
     const int64_t items = items_per_run * volume(runs.count);
+    static const std::string with_texels = std::string(wgsl::copy).append(wgsl::copy_texels);
     run_items(context,
-              {wgsl::copy, blocks ? "copy_blocks" : "copy_words", 2.0 * static_cast<double>(item_bytes)},
+              {format != nullptr ? std::string_view(with_texels) : wgsl::copy,
+               format != nullptr ? "copy_texels"
+               : blocks          ? "copy_blocks"
+                                 : "copy_words",
+               2.0 * static_cast<double>(item_bytes), format},
               items,
               {items_per_run, runs.length, runs.from_stride[0], runs.from_stride[1], runs.from_stride[2],
                runs.from, runs.to_stride[0], runs.to_stride[1], runs.to_stride[2], runs.to, runs.count[0],
                runs.count[1], runs.count[2]},
               std::array{from, to});
+}
+
+// Copy commands would go through scratch memory, and are far slower.
+bool suits_texel_shader(const View& from, const View& to, const std::vector<Runs>& all) {
+    if (from.medium != Medium::buffer || to.medium != Medium::folded) return false;
+    const TexelFormat& format = *to.window.resource->dimensions().format;
+    return format.bytes == 16 &&
+           std::ranges::all_of(all, [](const Runs& runs) { return runs.aligned_to(16); });
 }
 
 // Copies through a scratch buffer that is laid out like `middle`.
@@ -148,7 +163,7 @@ void copy_cells(Context& context, const View& from, const View& to, const Region
         for (const Runs& runs : all) copy_by_commands(context, from.window, to.window, runs);
     } else if (from.staging || to.staging) {
         bounce(context, from, from.staging ? from : to, to, region);
-    } else if (textures) {
+    } else if (textures && !suits_texel_shader(from, to, all)) {
         copy_texture_cells(context, from, to, region);
     } else if (from.window == to.window) {
         bounce(context, from, View::compact(from.planes, region, region.size()[2]), to, region);

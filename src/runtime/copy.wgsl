@@ -29,6 +29,14 @@ fn starts(item: u32) -> vec2<u32> {
     return vec2(job.from_start + dot(at, job.from_stride), job.to_start + dot(at, job.to_stride));
 }
 
+// An item's block of 16 bytes in the source and in the target.
+fn blocks_of(item: u32) -> vec2<u32> {
+    if (job.end > job.items_per_run) {
+        return starts(item) / 16u + item % job.items_per_run;
+    }
+    return vec2(job.from_start, job.to_start) / 16u + item;
+}
+
 // For runs that start and end on 16 bytes.
 @compute @workgroup_size(64)
 fn copy_blocks(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -36,10 +44,7 @@ fn copy_blocks(@builtin(global_invocation_id) id: vec3<u32>) {
     if (item >= job.end) {
         return;
     }
-    var at = vec2(job.from_start, job.to_start) / 16u + item;
-    if (job.end > job.items_per_run) {
-        at = starts(item) / 16u + item % job.items_per_run;
-    }
+    let at = blocks_of(item);
     to_blocks[at.y] = from_blocks[at.x];
 }
 

@@ -5,8 +5,8 @@
 
 #include "layout/rounding.hpp"
 #include "runtime/candidates.hpp"
+#include "runtime/probes.hpp"
 #include "runtime/strips.hpp"
-#include "runtime/subgroups.hpp"
 
 namespace widegrid::runtime {
 namespace {
@@ -21,11 +21,15 @@ constexpr double cpu_barrier_penalty = 8;
 constexpr double narrow_penalty = 1.1;  // For fewer than four cells an invocation.
 constexpr double texture_penalty =
     1.7;  // For the traffic of a pass that stores one row of a texture at a time.
+constexpr double strided_penalty = 2;  // For that of invocations that each own whole rows.
 constexpr double dispatch_seconds = 4e-6;
 constexpr double least_saving = 10 * dispatch_seconds;
 constexpr double lone_instruction_seconds = 1.2e-9;  // For an invocation that has a core to itself.
 constexpr double load_seconds = 0.6e-6;
 constexpr size_t fused_finalists = 6;
+// A thin pass has no loop, so more code than this would compile slowly and miss the instruction cache.
+constexpr double most_thin_operations = 5000;
+constexpr double call_operations = 12;
 
 double direct_seconds(const PassState& pass, double cells, double steps) {
     const double instructions = pass.operations * instructions_per_operation * steps;
@@ -33,8 +37,8 @@ double direct_seconds(const PassState& pass, double cells, double steps) {
 }
 
 // Many registers leave room for few invocations, and too many spill to memory.
-double register_penalty(const codegen::Outline& outline, const Schedule& schedule, AdapterKind kind) {
-    const double needed = outline.registers + (3.0 * schedule.width * schedule.height) + 34;
+double register_penalty(const codegen::Outline& outline, AdapterKind kind) {
+    const double needed = outline.registers + (3.0 * outline.cells) + 34;
     const double available =
         std::min(kind == AdapterKind::discrete ? 246.0 : 128.0, 65536.0 / outline.invocations);
     return (1 + (std::max(0.0, needed - 170) / 250)) * (1 + (0.03 * std::max(0.0, needed - available)));
@@ -44,7 +48,7 @@ double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind ki
     const codegen::Outline& outline = pass.outline;
     const Schedule& schedule = pass.pass.schedule;
     const Strips strips = plan_strips(outline, paging, 0);
-    const size_t walk = outline.axes > 1 ? 3 - outline.axes : 3;
+    const std::optional<size_t> walk = outline.walk;
     auto computed = static_cast<double>(paging.pages());
     double turns = 1;
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -54,7 +58,7 @@ double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind ki
         computed *= static_cast<double>(ceil_div(paging.core[axis], tile)) * span;
         if (axis == walk) turns = span;
     }
-    const double block = schedule.width * schedule.height;
+    const double block = outline.cells;
     const double exchanges = outline.fetches * (schedule.exchange == Exchange::subgroup ? 2.0 : 4.0);
     const double moves = outline.registers / std::min(1.0 * schedule.unroll, 4.0);
     const double turn = (pass.operations * instructions_per_operation * schedule.steps * block) + exchanges +
@@ -63,13 +67,14 @@ double fused_seconds(const PassState& pass, const Paging& paging, AdapterKind ki
                                                        : round_up(outline.invocations, 32) /
                                                              static_cast<double>(outline.invocations);
     const double bytes = pass.bytes * (outline.writes_texture() ? texture_penalty : 1) *
+                         (pass.pass.held[x_axis] > 0 ? strided_penalty : 1) *
                          (computed + static_cast<double>(volume(paging.grid))) / 2;
     const double busy =
         std::hypot(bytes / bytes_per_second, computed / block * turn * idle_lanes / instructions_per_second);
     const double alone =
         turns * std::max(turn * lone_instruction_seconds, load_seconds / std::max(schedule.prefetch, 1U));
     return std::max(busy * (schedule.width < 4 ? narrow_penalty : 1), alone) *
-           register_penalty(outline, schedule, kind) *
+           register_penalty(outline, kind) *
            (outline.workgroup_bytes == 0 ? 1
             : kind == AdapterKind::cpu   ? cpu_barrier_penalty
                                          : barrier_penalty);
@@ -147,7 +152,7 @@ public:
         }
         std::ranges::stable_sort(found, {}, &Candidate::seconds);
         found.resize(std::min(found.size(), fused_finalists));
-        if (!found.empty() && job.rank > 1) add_variations(found);
+        if (!found.empty() && job.rank > 1 && found.front().schedule.thin == 0) add_variations(found);
         return found;
     }
 
@@ -169,6 +174,9 @@ private:
         const std::optional<Candidate> plain = assess(schedule);
         if (!plain || schedule.unroll >= 3) return plain;
         const PassState& pass = *passes_.round(schedule, grid_).passes.front();
+        const double calls = pass.outline.cells * schedule.steps;
+        if (schedule.thin != 0 && calls * (pass.operations + call_operations) > most_thin_operations)
+            return std::nullopt;
         if (pass.outline.spared == 0) return plain;
         const double turn = pass.operations * schedule.steps * schedule.width * schedule.height;
         schedule.unroll =
@@ -202,8 +210,10 @@ std::vector<Candidate> rank_schedules(Passes& passes, const Extent& grid, uint64
     std::vector<Candidate> ranked = ranking.direct();
     const double direct_step = ranked.front().seconds;
     const std::vector<Candidate> fused = ranking.fused(direct_step);
-    const bool worth_it = !fused.empty() && is_worth_compiling(fused.front(), direct_step, grid, steps,
-                                                               passes.context().device.adapter().kind);
+    // The tiles of a volume overlap too much for the phases of one step to be a safe bet.
+    const bool worth_it =
+        !fused.empty() && (steps > 1 || passes.job().rank < 3) &&
+        is_worth_compiling(fused.front(), direct_step, grid, steps, passes.context().device.adapter().kind);
     ranked.insert(worth_it ? ranked.begin() : ranked.end(), fused.begin(), fused.end());
     return ranked;
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "layout/rounding.hpp"
+#include "layout/text.hpp"
 
 namespace widegrid::runtime {
 
@@ -17,15 +18,24 @@ void run_items(Context& context, const ItemShader& shader, int64_t items,
     std::array<uint32_t, 16> uniforms{};
     std::ranges::transform(words, uniforms.begin() + 2,
                            [](int64_t word) { return static_cast<uint32_t>(word); });
-    const gpu::Pipeline& pipeline =
-        context.fixed(shader.wgsl, shader.entry,
-                      {.uniform_bytes = sizeof uniforms,
-                       .storage = std::vector<gpu::Slot>(windows.size(), {gpu::Access::read_write})});
+    gpu::Interface interface{.uniform_bytes = sizeof uniforms,
+                             .storage = std::vector<gpu::Slot>(windows.size(), {gpu::Access::read_write})};
+    const std::string key =
+        std::string(shader.entry).append(shader.format != nullptr ? shader.format->name : "");
+    const auto pipeline = context.compiled(key, [&] {
+        std::string text(shader.wgsl);
+        if (shader.format != nullptr) {
+            interface.storage.back() = {gpu::Access::write, shader.format};
+            replace_all(text, "$FORMAT", shader.format->name);
+            replace_all(text, "$CHANNEL", to_string(shader.format->seen));
+        }
+        return context.compile(text, shader.entry, interface);
+    });
     for (int64_t first = 0; first < items; first += most) {
         const int64_t count = std::min(most, items - first);
         uniforms[0] = static_cast<uint32_t>(first);
         uniforms[1] = static_cast<uint32_t>(first + count);
-        context.queue.dispatch(pipeline, std::as_bytes(std::span(uniforms)), windows,
+        context.queue.dispatch(*pipeline, std::as_bytes(std::span(uniforms)), windows,
                                {static_cast<uint32_t>(ceil_div(count, workgroup)), 1, 1},
                                work * static_cast<double>(count));
     }

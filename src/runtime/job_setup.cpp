@@ -10,6 +10,7 @@
 #include "layout/rounding.hpp"
 #include "runtime/array_state.hpp"
 #include "runtime/placement.hpp"
+#include "runtime/probes.hpp"
 
 namespace widegrid::runtime {
 namespace {
@@ -103,11 +104,16 @@ codegen::Job place_arrays(Context& context, const std::vector<Parameter>& parame
                                                  ? context.new_form(call.shape, parameter.type, storage)
                                                  : pages(i).form()});
         text += text_of(job.grids.back().form);
+        if (parameter.output && std::ranges::count(parameter.type.leaves(), Scalar::f16, &Leaf::scalar) > 0)
+            job.packs_f16 = packs_f16_exactly(context);
         if (call.arrays.empty() || !pages(i).borrowed()) continue;
         const int64_t pitch = pages(i).paging().pitch;
         job.aligned_width = static_cast<uint32_t>(std::min<int64_t>(job.aligned_width, pitch & -pitch));
         text += std::to_string(job.aligned_width);
     }
+    job.whole = !call.within &&
+                std::ranges::none_of(call.arrays, [](const Array& array) { return !!array.state().store; });
+    text += job.whole ? "whole" : "part";
     job.tables = place_tables(context, parameters, call);
     for (const codegen::Table& table : job.tables)
         text += fmt::format("{} {} {} {} {} {}", table.gibibytes, table.streamed, table.slots, table.paged,

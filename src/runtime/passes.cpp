@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "codegen/bindings.hpp"
+#include "runtime/candidates.hpp"
 #include "runtime/compile_error.hpp"
-#include "runtime/subgroups.hpp"
+#include "runtime/probes.hpp"
 
 namespace widegrid::runtime {
 
@@ -73,21 +74,23 @@ Round Passes::round(const Schedule& schedule, const Extent& grid) {
     Round round{.schedule = schedule};
     codegen::Pass pass{.phases = job_.all(), .schedule = schedule};
     if (schedule.strip <= codegen::max_strip) pass.schedule.strip = 0;  // Any strip runs on the same shader.
+    for (size_t axis = 0; axis < 3 && (schedule.exchange != Exchange::memory || schedule.thin != 0); ++axis) {
+        if (grid[axis] <= reach_[axis])
+            throw codegen::UnfitSchedule(schedule, "the array is no longer than the reach");
+    }
     if (schedule.exchange == Exchange::memory) {
         for (const codegen::Phases& phases : direct_passes_) {
             pass.phases = phases;
             round.passes.push_back(&state_of(pass));
         }
     } else {
-        for (size_t axis = 0; axis < 3; ++axis) {
-            if (grid[axis] <= reach_[axis])
-                throw codegen::UnfitSchedule(schedule, "the array is no longer than the reach");
-        }
         if (schedule.exchange == Exchange::subgroup && schedule.lanes > subgroup_size(context_)) {
             throw codegen::UnfitSchedule(
                 schedule, fmt::format("the device's subgroups have {} lanes", subgroup_size(context_)));
         }
-        pass.ragged = schedule.width == 0 ? 0 : static_cast<uint32_t>(grid[x_axis] % schedule.width);
+        if (schedule.thin != 0) pass.held[shorter_axis(grid)] = grid[shorter_axis(grid)];
+        if (schedule.width > 0 && pass.held[x_axis] == 0)
+            pass.ragged = static_cast<uint32_t>(grid[x_axis] % schedule.width);
         round.passes.push_back(&state_of(pass));
     }
     // A pass that stores nothing has no effect.

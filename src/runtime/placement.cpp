@@ -43,6 +43,17 @@ bool place_table(Context& context, const Pages& own, codegen::Table& table, Bind
     return false;
 }
 
+bool is_read_and_written(const std::vector<Parameter>& parameters, const Call& call, uint32_t grid) {
+    bool read = false;
+    bool written = false;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        if (!parameters[i].cellwise || call.signature.bindings[i].array != grid) continue;
+        read = read || parameters[i].input;
+        written = written || parameters[i].output;
+    }
+    return read && written;
+}
+
 [[noreturn]] void refuse(int64_t limit, int64_t least) {
     throw InputError(
         fmt::format("maxStorageBuffersPerShaderStage={} is too small for the kernel's tables and accums: the "
@@ -75,13 +86,8 @@ std::vector<codegen::Table> place_tables(Context& context, const std::vector<Par
     const Limits& limits = context.limits();
     // A grid takes up to two buffers, and all of them together can do with two.
     int64_t wanted = 0;
-    for (const Parameter& parameter : parameters) {
-        if (parameter.cellwise)
-            wanted +=
-                parameter.output && (parameter.input || call.signature.bindings.size() > call.arrays.size())
-                    ? 2
-                    : 1;
-    }
+    for (uint32_t grid = 0; grid < call.grids; ++grid)
+        wanted += is_read_and_written(parameters, call, grid) ? 2 : 1;
     const int64_t least = std::min<int64_t>(wanted, 2);
     const int64_t accums = std::ranges::count(tables, true, &codegen::Table::accum);
     const auto limit = static_cast<int64_t>(limits.max_storage_buffers_per_shader_stage);

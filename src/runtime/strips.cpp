@@ -7,8 +7,8 @@
 namespace widegrid::runtime {
 
 Strips plan_strips(const codegen::Outline& outline, const Paging& paging, int64_t length) {
-    if (outline.axes == 1) return {};
-    const size_t walk = 3 - outline.axes;
+    if (!outline.walk) return {};
+    const size_t walk = *outline.walk;
     // Pages run side by side unless they share a buffer, as pairs of them do under default limits.
     auto across = static_cast<double>(outline.invocations * ceil_div(paging.pages(), 2));
     for (size_t axis = walk + 1; axis < 3; ++axis)

@@ -1,7 +1,6 @@
 #include "runtime/sweep.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <vector>
 
@@ -16,6 +15,8 @@ namespace {
 constexpr int64_t max_tapered_rows = int64_t{1} << 24;
 
 constexpr int64_t stacked_row_lanes = 32;
+// An axis with fewer blocks gets exactly one lane for each.
+constexpr int64_t short_row_lanes = 32;
 
 std::array<int32_t, 3> narrow(const Extent& extent) {
     return {static_cast<int32_t>(extent[0]), static_cast<int32_t>(extent[1]),
@@ -58,7 +59,7 @@ private:
     void shape_workgroups() {
         tile_ = outline_.tile;
         if (sweep_.state.pass.schedule.exchange != Exchange::memory) {
-            if (outline_.axes > 1) tile_[3 - outline_.axes] = sweep_.strips.length;
+            if (outline_.walk) tile_[*outline_.walk] = sweep_.strips.length;
             return;
         }
         // Lanes go to the last axis as far as they fill it, then to the ones before.
@@ -76,14 +77,16 @@ private:
                                                      : !stacked || axis <= rows ? lanes
                                                      : axis == x_axis ? stacked_row_lanes
                                                                       : std::max<int64_t>(lanes / 4, 1));
-            while (axis > 3 - outline_.axes && taken > 1 &&
-                   (taken / 2 >= wanted || (taken > 8 && round_up(wanted, taken) - wanted > wanted / 8))) {
-                taken /= 2;
+            if (axis > 3 - outline_.axes) {
+                if (wanted < short_row_lanes && wanted <= (tiled ? taken : lanes)) taken = wanted;
+                while (taken > 8 && round_up(wanted, taken) - wanted > wanted / 8) taken /= 2;
             }
-            frame_.lane_bits[axis] = std::countr_zero(static_cast<uint64_t>(taken));
+            frame_.lanes[axis] = static_cast<uint32_t>(taken);
             tile_[axis] *= taken;
             lanes /= taken;
         }
+        frame_.lane_scales = {ceil_div(codegen::lane_scale, frame_.lanes[1] * frame_.lanes[2]),
+                              ceil_div(codegen::lane_scale, frame_.lanes[2])};
     }
 
     void describe_page() {

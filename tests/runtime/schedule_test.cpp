@@ -20,11 +20,14 @@ protected:
         }
     }
 
-    static void check(uint64_t count, const Profile& profile) {
+    static void check(uint64_t count, const Profile& profile, bool thin = false) {
         for_each_seed(count, [&](Random& random) {
-            Site site = any_site(random);
+            // Thin blocks in the order of memory do not suit tiled textures.
+            Site site = thin && GetParam() == Exchange::memory
+                            ? random_site(random, Squeeze::pages, Storages::buffers)
+                            : any_site(random);
             if (GetParam() == Exchange::subgroup) site.options.limits = LimitSet::native;
-            return Trial(random, profile, site).report_forced(random, GetParam()).has_value();
+            return Trial(random, profile, site).report_forced(random, GetParam(), thin).has_value();
         });
     }
 };
@@ -58,6 +61,28 @@ TEST_P(ForcedSchedule, NarrowAndCompositeCells) {
               .composite_percent = 25,
               .grids = {1},
               .terms = 3});
+}
+
+TEST_P(ForcedSchedule, ThinPlanes) {
+    const std::vector<Shape> shapes{{2, 900}, {5, 700}, {900, 2}, {900, 3}, {700, 5}};
+    check(8, {.shapes = shapes, .grids = {1}, .terms = 3, .coordinate_percent = 50}, true);
+    check(4,
+          {.shapes = shapes,
+           .reaches = {0, 1, 1},
+           .scalars = all_scalars(),
+           .composite_percent = 15,
+           .phases = {1, 2},
+           .terms = 2},
+          true);
+}
+
+TEST(Schedules, ThinVolumes) {
+    for_each_seed(6, [](Random& random) {
+        const Site site = random_site(random, Squeeze::pages, Storages::buffers);
+        return Trial(random, {.shapes = {{300, 4, 5}, {20, 60, 3}}}, site)
+            .report_forced(random, Exchange::memory, true)
+            .has_value();
+    });
 }
 
 INSTANTIATE_TEST_SUITE_P(Exchange, ForcedSchedule,
@@ -100,7 +125,7 @@ TEST(Schedules, TuningTakesEachStepOnce) {
 TEST(Schedules, AreReadAsTheyAreWritten) {
     for_each_seed(50, [](Random& random) {
         const Exchange exchange = random.pick({Exchange::memory, Exchange::workgroup, Exchange::subgroup});
-        const Schedule schedule = random_schedule(random, exchange);
+        const Schedule schedule = random_schedule(random, exchange, random.percent(50));
         const std::string text = to_string(schedule);
         EXPECT_EQ(to_string(Schedule::parse(text)), text);
         EXPECT_EQ(Schedule::parse(text).steps, schedule.steps);

@@ -181,18 +181,20 @@ Model random_model(Random& random, const Profile& profile) {
     return Drawer(random, profile).draw();
 }
 
-Schedule random_schedule(Random& random, Exchange exchange) {
+Schedule random_schedule(Random& random, Exchange exchange, bool thin) {
     // Fields stay at their defaults half of the time, since each of them rules out some calls.
     const auto maybe = [&](uint32_t usual, uint32_t other) { return random.percent(50) ? usual : other; };
     return {.exchange = exchange,
-            .steps = exchange == Exchange::memory ? maybe(1, random.between(1U, 5U)) : random.between(1U, 5U),
+            .steps = exchange == Exchange::memory ? maybe(1, random.between(1U, 5U))
+                                                  : random.between(1U, thin ? 3U : 5U),
             .width = random.pick({1U, 2U, 4U, 4U, 4U, 8U, 16U}),
             .height = maybe(1, random.pick({2U, 4U})),
             .lanes = random.pick({4U, 8U, 16U, 32U, 64U}),
             .rows = maybe(1, random.between(1U, 8U)),
             .strip = maybe(0, random.between(1U, 20U)),
             .unroll = maybe(1, random.between(2U, 3U)),
-            .prefetch = maybe(0, random.between(1U, 2U))};
+            .prefetch = maybe(0, random.between(1U, 2U)),
+            .thin = thin ? 1U : 0U};
 }
 
 }  // namespace widegrid::test

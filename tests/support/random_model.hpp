@@ -33,6 +33,6 @@ struct Profile {
 Edge random_edge(Random& random, size_t rank, const Type& type);
 Model random_model(Random& random, const Profile& profile);
 /// One that may or may not suit a call.
-Schedule random_schedule(Random& random, Exchange exchange);
+Schedule random_schedule(Random& random, Exchange exchange, bool thin = false);
 
 }  // namespace widegrid::test

@@ -108,9 +108,9 @@ std::optional<RunReport> Trial::report(const std::optional<Schedule>& schedule, 
     return report;
 }
 
-std::optional<RunReport> Trial::report_forced(Random& random, Exchange exchange) const {
+std::optional<RunReport> Trial::report_forced(Random& random, Exchange exchange, bool thin) const {
     for (int attempt = 0; attempt < 30; ++attempt) {
-        if (auto done = report(random_schedule(random, exchange))) return done;
+        if (auto done = report(random_schedule(random, exchange, thin))) return done;
     }
     return std::nullopt;
 }

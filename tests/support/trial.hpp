@@ -21,7 +21,8 @@ public:
     [[nodiscard]] std::optional<RunReport> report(const std::optional<Schedule>& schedule = {},
                                                   Tuning tuning = Tuning::never) const;
     /// The same under the first of some random schedules that is not refused.
-    [[nodiscard]] std::optional<RunReport> report_forced(Random& random, Exchange exchange) const;
+    [[nodiscard]] std::optional<RunReport> report_forced(Random& random, Exchange exchange,
+                                                         bool thin = false) const;
     bool run(const std::optional<Schedule>& schedule = {}, Tuning tuning = Tuning::never) const {
         return report(schedule, tuning).has_value();
     }

@@ -8,6 +8,7 @@
 #include "layout/rounding.hpp"
 #include "ops/block.hpp"
 #include "ops/shader.hpp"
+#include "runtime/small_write.hpp"
 #include "select_cells.wgsl.hpp"
 #include "select_marks.wgsl.hpp"
 #include "widegrid/scan.hpp"
@@ -87,7 +88,7 @@ private:
             const Block cells = read(mask, piece.cells);
             const Block bits = open(marks_, words_of(piece));
             const Block count = open(counts, padded);
-            if (padded.count > piece.tiles.count) context_.queue.clear(count.window);
+            if (padded.count > piece.tiles.count) runtime::clear(context_, count.window);
             shader.run(context_, piece.tiles.count, {piece.cells.count},
                        {cells.window, bits.window, count.window},
                        traffic(piece.cells.count * mask.type().size()));

@@ -1,8 +1,11 @@
-#include "runtime/subgroups.hpp"
+#include "runtime/probes.hpp"
 
 #include <algorithm>
 #include <vector>
 
+#include "codegen/frame.hpp"
+#include "codegen/library.hpp"
+#include "pack_probe.wgsl.hpp"
 #include "runtime/pages.hpp"
 #include "runtime/transfer.hpp"
 #include "subgroup.wgsl.hpp"
@@ -47,6 +50,17 @@ uint32_t subgroup_size(Context& context) {
         context.subgroup_size = run_alone(context, pipeline).front();
     }
     return *context.subgroup_size;
+}
+
+bool packs_f16_exactly(Context& context) {
+    if (!context.packs_f16) {
+        const std::string text = std::string(wgsl::pack_probe) + codegen::library_for(wgsl::pack_probe);
+        context.packs_f16 = run_alone(context, context.fixed(text, "pack_probe",
+                                                             {.uniform_bytes = sizeof(codegen::Frame) + 16,
+                                                              .storage = {{gpu::Access::read_write}}}))
+                                .front() == 0;
+    }
+    return *context.packs_f16;
 }
 
 bool shuffles_work(Context& context, const gpu::Pipeline& pipeline) {
