@@ -43,6 +43,9 @@ def _slabs(
     host: Sliceable, dtype: np.dtype[Any], label: str
 ) -> Iterator[tuple[tuple[int, ...], list[int], Any]]:
     """The start, shape and key of each."""
+    if isinstance(host, np.ndarray) and 0 < host.size * max(dtype.itemsize, host.itemsize) <= _COPIED_BYTES:
+        yield (0,) * host.ndim, list(host.shape), ...
+        return
     most = _DIRECT_BYTES if _is_direct(host, dtype) else _COPIED_BYTES
     slab = _slab_shape(host, most // max(dtype.itemsize, host.dtype.itemsize))
     bar, done = _core.ProgressBar(label), 0

@@ -13,6 +13,7 @@ namespace {
 // Enough to fill a large GPU twice.
 constexpr int64_t busy_invocations = int64_t{1} << 19;
 constexpr int64_t most_turns = 32;
+constexpr int64_t most_batch = 16;
 constexpr int64_t cpu_turns = 256;
 constexpr int64_t cpu_cells = int64_t{1} << 17;
 
@@ -36,7 +37,8 @@ Cut choose_cut(const Operation& operation, const Strided& box, size_t axis, bool
     Extent ends = box.size;
     ends[axis] = 1;
     const int64_t lines = volume(ends);
-    Cut cut{.packs = axis == x_axis && !holds_partials(box)};
+    // A short row would be mostly the cells before its first pack and after its last.
+    Cut cut{.packs = axis == x_axis && !holds_partials(box) && (lines == 1 || box.size[axis] > most_batch)};
     const int64_t items =
         std::max<int64_t>(box.size[axis] / (cut.packs ? 16 / box.block.form->type.size() : 1), 1);
     // A CPU is slow at barriers, and fast along a line.
@@ -49,7 +51,8 @@ Cut choose_cut(const Operation& operation, const Strided& box, size_t axis, bool
                    static_cast<uint64_t>(lanes * acc_bytes) <= limits.max_compute_workgroup_storage_size;
         cut.turns = items <= cut.lanes * most_turns ? most_turns : 2 * turns;
     } else {
-        cut.turns = std::clamp(lines * items / busy_invocations, most_turns, 16 * most_turns);
+        // Few partials matter more than many invocations, which each have a whole batch in flight.
+        cut.turns = std::clamp(4 * lines * items / busy_invocations, 2 * most_turns, 8 * most_turns);
         // Short rows are read several at a time.
         if (!ordered) cut.lanes = floor_power(std::min(items / cut.turns, 32 / box.size[x_axis]));
     }
@@ -63,6 +66,8 @@ Cut choose_cut(const Operation& operation, const Strided& box, size_t axis, bool
 Shader shader_for(const Operation& operation, const Monoid& monoid, std::string_view entry,
                   const Strided& box, bool finish) {
     Shader shader = monoid.shader;
+    // SwiftShader takes a minute to compile an unrolled fold of narrow cells.
+    shader.constant("LOOPS", gpu::is_swiftshader(operation.device().adapter()) ? 1 : 0);
     return shader.include(wgsl::reduce_cells)
         .include(entry)
         .constant("LANES", lanes_within(operation.context().limits()))
@@ -88,12 +93,12 @@ void run(const Operation& operation, const Monoid& monoid, const Fold& fold) {
         words.insert(words.end(), {wide, wide >> 32});
     std::vector<gpu::Window> windows{box.block.window, fold.partials.window};
     if (fold.result != nullptr) windows.push_back(fold.result->window);
-    // SwiftShader takes a minute to compile an unrolled fold of narrow cells.
     shader_for(operation, monoid, wgsl::reduce_fold, box, fold.result != nullptr)
         .constant("PACKS", cut.packs ? 1 : 0)
         .constant("TEAM", cut.team ? 1 : 0)
-        .constant("COMPACT", gpu::is_swiftshader(operation.device().adapter()) ? 1 : 0)
-        .constant("BATCH", cut.packs || holds_partials(box) ? 4 : 16)
+        .constant("BATCH", cut.packs || cut.turns <= 4             ? 4
+                           : holds_partials(box) || cut.turns <= 8 ? 8
+                                                                   : most_batch)
         .workgroup_bytes(cut.team ? lanes * acc_bytes : 0)
         .run(operation.context(), ceil_div(volume(invocations), lanes), words, windows,
              traffic(volume(box.size) * box.block.form->type.size()));

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "layout/enum_names.hpp"
 #include "reduce_extreme.wgsl.hpp"
 #include "reduce_float_sum.wgsl.hpp"
 #include "reduce_integer_sum.wgsl.hpp"
@@ -10,8 +11,7 @@
 namespace widegrid {
 
 std::string_view to_string(Reduction reduction) {
-    return std::array{"sum", "mean", "min", "max", "argmin", "argmax", "count"}.at(
-        static_cast<size_t>(reduction));
+    return enum_name(reduction);
 }
 
 namespace ops {
@@ -22,7 +22,8 @@ Monoid extreme(Reduction reduction, Scalar cell) {
     Shader shader("a reduction", wgsl::reduce_extreme);
     shader.constant("LEAST", reduction == Reduction::min || reduction == Reduction::argmin ? 1 : 0)
         .constant("POSITION", position ? 1 : 0)
-        .constant("PARTS", 0);
+        .constant("PARTS", 0)
+        .constant("RANKS", size_of(cell) < 8 ? 1 : 0);
     return {shader, position ? Scalar::i64 : cell};
 }
 
@@ -34,7 +35,10 @@ Monoid sum(Reduction reduction, Scalar cell, const Features& features) {
         throw InputError(
             "this device cannot add f64; convert the array to f32 (on the command line, --type f32)");
     Shader shader("a sum", floating ? wgsl::reduce_float_sum : wgsl::reduce_integer_sum);
-    shader.constant("MEAN", mean ? 1 : 0).constant("COUNT", count ? 1 : 0).constant("PARTS", 1);
+    shader.constant("MEAN", mean ? 1 : 0)
+        .constant("COUNT", count ? 1 : 0)
+        .constant("PARTS", 1)
+        .constant("RANKS", 0);
     if (floating) return {shader, cell == Scalar::unorm8 ? Scalar::f32 : cell};
     if (mean) return {shader.include(wgsl::reduce_quotient), Scalar::f64};
     return {shader, !count && to_string(cell).starts_with('u') ? Scalar::u64 : Scalar::i64};

@@ -17,6 +17,16 @@ fn lift(bits: vec2<u32>, index: vec2<u32>) -> Acc {
     return Acc(select(key ^ (In_ONES * LEAST), In_ONES, In_is_nan(bits)), index);
 }
 
+// The same as combining a pack's cells, if ranks have 32 bits. `index` is that of the first.
+fn best_of(pack: vec4<u32>, index: vec2<u32>) -> Acc {
+    var best = vec2(0u);
+    #each k In_PER_PACK
+        let rank = lift(In_bits(pack, k), index).x;
+        best = select(best, vec2(rank, k), rank > best.x);
+    #end
+    return Acc(best.x, 0u, wg_add64(index, vec2(best.y, 0u)));
+}
+
 fn combine(a: Acc, b: Acc) -> Acc {
     #if In_BYTES < 8
         let worse = a.x < b.x;

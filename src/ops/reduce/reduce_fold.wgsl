@@ -1,7 +1,7 @@
 // One round of a reduction: combines each line of a box into a few Accs, or into its result.
 //
 // A line is cut into tiles. `lanes` invocations take turns at a tile's items, which are cells or, with PACKS,
-// the 16-byte packs of a row. With TEAM, they then combine what they have. COMPACT unrolls the least.
+// the 16-byte packs of a row. With TEAM, they then combine what they have. LOOPS unrolls the least.
 
 struct Job {
     first_group: u32,
@@ -51,17 +51,16 @@ fn index_in(line: Line, offset: u32) -> vec2<u32> {
                 return combine(lift(pack.xy, line.index), lift(pack.zw, line.index));
             #end
         #else
-            var acc = IDENTITY;
-            #if COMPACT
-                for (var k = 0u; k < In_PER_PACK; k++) {
-                    acc = combine(acc, lift(In_bits(pack, k), index_in(line, at * In_PER_PACK + k - line.start)));
-                }
+            let index = index_in(line, at * In_PER_PACK - line.start);
+            #if RANKS
+                return best_of(pack, index);
             #else
-                #unroll k In_PER_PACK
-                    acc = combine(acc, lift(In_bits(pack, k), index_in(line, at * In_PER_PACK + k - line.start)));
+                var acc = IDENTITY;
+                #each k In_PER_PACK
+                    acc = combine(acc, lift(In_bits(pack, k), wg_add64(index, vec2(k, 0u))));
                 #end
+                return acc;
             #end
-            return acc;
         #end
     }
 #else
@@ -85,20 +84,22 @@ fn fold(line: Line, share: u32) -> Acc {
     let first = share / job.lanes * job.lanes * job.turns;
     let end = min(first + job.lanes * job.turns, items);
     var item = first + share % job.lanes;
-    #if !COMPACT
-        for (; item + (BATCH - 1u) * job.lanes < end; item += BATCH * job.lanes) {
+    #if LOOPS
+        for (; item < end; item += job.lanes) {
+            acc = combine(acc, load_item(line, item));
+        }
+    #else
+        // All loads of a batch are in flight at once. Those past the end repeat the last, and are dropped.
+        for (; item < end; item += BATCH * job.lanes) {
             var batch: array<Acc, BATCH>;
             #unroll k BATCH
-                batch[k] = load_item(line, item + k * job.lanes);
+                batch[k] = load_item(line, min(item + k * job.lanes, end - 1u));
             #end
             #unroll k BATCH
-                acc = combine(acc, batch[k]);
+                acc = combine(acc, select(IDENTITY, batch[k], item + k * job.lanes < end));
             #end
         }
     #end
-    for (; item < end; item += job.lanes) {
-        acc = combine(acc, load_item(line, item));
-    }
     return acc;
 }
 
