@@ -1,7 +1,6 @@
 """Inputs, samples and times, in the same way for every library."""
 
 import math
-import statistics
 import time
 from collections.abc import Callable
 from typing import Any
@@ -40,8 +39,8 @@ def samples(results: list[Array], download: Callable[[Array], Array]) -> list[fl
     """Both ends of each result, and cells all through it."""
     numbers: list[float] = []
     for result in results:
-        if isinstance(result, int | float):
-            numbers.append(result)
+        if isinstance(result, int | float | list):
+            numbers += np.ravel(result).tolist()
             continue
         flat = result.reshape(-1)
         for part in (flat[:40], flat[-40:], flat[:: max(flat.shape[0] // 101, 1)]):
@@ -58,11 +57,10 @@ def seconds_of(call: Callable[[], object], sync: Callable[[], object]) -> float:
 
 
 def warm_seconds(call: Callable[[], object], sync: Callable[[], object]) -> float:
-    """For one of many calls in a row. The first has been made."""
+    """For one of many calls in a row, after the first. The least counts, as an idle GPU starts slowly."""
     once = seconds_of(call, sync)
-    if once > 0.1:
-        return once
-    count = min(math.ceil(0.02 / once), 200)
-    return (
-        statistics.median(seconds_of(lambda: [call() for _ in range(count)], sync) for _ in range(3)) / count
+    count = min(math.ceil(0.015 / once), 200)
+    batches = 1 if once > 0.1 else 4
+    return min(
+        once, *(seconds_of(lambda: [call() for _ in range(count)], sync) / count for _ in range(batches))
     )

@@ -1,4 +1,4 @@
-"""The algorithms, as each library spells them. A single number goes to the host, where its user wants it."""
+"""The algorithms, as each library spells them. Single numbers and histograms go to the host."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,7 +16,7 @@ def numpy_calls(xp: Any, ndimage: Any) -> Calls:
         "argmax": lambda a: xp.argmax(a).item(),
         "scan": xp.cumsum,
         "select": lambda a: a[a > 0.5],
-        "histogram": lambda a: xp.histogram(a, 128, (0, 128 if a.dtype.kind == "u" else 1))[0],
+        "histogram": lambda a: xp.histogram(a, 128, (0, 128 if a.dtype.kind == "u" else 1))[0].tolist(),
         "sort": xp.sort,
         "argsort": lambda a: xp.argsort(a, kind="stable"),
         "transpose": (lambda a: xp.ascontiguousarray(a.T)) if xp.__name__ == "cupy" else xp.transpose,
@@ -38,7 +38,7 @@ def torch_calls(torch: Any) -> Calls:
         "select": lambda a: a[a > 0.5],
         "histogram": lambda a: (
             torch.histc(a, 128, 0, 1) if a.is_floating_point() else torch.bincount(a, minlength=128)
-        ),
+        ).tolist(),
         "sort": lambda a: a.sort().values,
         "argsort": lambda a: a.argsort(stable=True),
         "transpose": lambda a: a.T.contiguous(),

@@ -74,6 +74,10 @@ class Case:
         """Whether all libraries get the same cells, from the host, so that their results can be compared."""
         return self.cells < MANY_CELLS
 
+    @property
+    def is_run_as_command(self) -> bool:
+        return self.size == "prime" and not self.dtype and not STENCILS[self.work].aliases
+
     def inputs(self) -> dict[str, tuple[Shape, str, int]]:
         """The shape and type of each, and the bound of its integers."""
         if self.dtype:

@@ -120,9 +120,9 @@ def main() -> int:
         given.output.write_text(json.dumps(results))
 
     for limits in [given.limits] if given.limits else LIMITS:
-        save()
         device = wg.Device(limits=limits)
         for case in cases:
+            save()
             try:
                 measured = measure(case, device, limits, peers[case.name], given.tune, failures)
             except (ValueError, RuntimeError, MemoryError) as error:
@@ -130,11 +130,9 @@ def main() -> int:
                 continue
             print(*measured, sep="\n", flush=True)
             rows += measured
-            if given.widegrid and limits == "native" and case.size == "prime" and not case.dtype:
+            if given.widegrid and limits == "native" and case.is_run_as_command:
                 commands[case.name] = times = time_command(given.widegrid, device, case)
-                print(
-                    f"{case.name}: the command takes {times['process']:.2f} s, its steps {times['steps']:.2f} s"
-                )
+                print(f"{case.name}: process {times['process']:.2f} s, steps {times['steps']:.2f} s")
     save()
     summarise(rows)
     print(*failures, sep="\n")

@@ -1,7 +1,7 @@
 """The kernels of the folder `kernels`, written for PyTorch and CuPy as their users would."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
@@ -53,11 +53,11 @@ def wave(lib: Library, p: Array, before: Array, c: Array) -> Fields:
 
 
 def fdtd(lib: Library, ex: Array, ey: Array, ez: Array, hx: Array, hy: Array, hz: Array) -> Fields:
-    x, y, z = (lib.near(field, "constant") for field in (ex, ey, ez))
+    x, y, z = (lib.near(a, "constant") for a in (ex, ey, ez))
     hx = hx - 0.5 * (z(0, 1, 0) - ez - y(1, 0, 0) + ey)
     hy = hy - 0.5 * (x(1, 0, 0) - ex - z(0, 0, 1) + ez)
     hz = hz - 0.5 * (y(0, 0, 1) - ey - x(0, 1, 0) + ex)
-    x, y, z = (lib.near(field, "constant") for field in (hx, hy, hz))
+    x, y, z = (lib.near(a, "constant") for a in (hx, hy, hz))
     ex = ex + 0.5 * (hz - z(0, -1, 0) - hy + y(-1, 0, 0))
     ey = ey + 0.5 * (hx - x(-1, 0, 0) - hz + z(0, 0, -1))
     ez = ez + 0.5 * (hy - y(0, 0, -1) - hx + x(0, -1, 0))
@@ -77,7 +77,7 @@ def shallow(lib: Library, h: Array, p: Array, q: Array) -> Fields:
         ahead, behind = (flux(*(at(s * dy, s * dx) for at in fields)) for s in (1, -1))
         return [a - b for a, b in zip(ahead, behind, strict=True)]
 
-    near_h, near_p, near_q = (lib.near(field, "wrap") for field in (h, p, q))
+    near_h, near_p, near_q = (lib.near(a, "wrap") for a in (h, p, q))
     x, y = change([near_h, near_p, near_q], 0, 1), change([near_h, near_q, near_p], 1, 0)
     return {
         "h": 0.25 * faces(near_h) - 0.05 * (x[0] + y[0]),
@@ -118,7 +118,7 @@ def cyclic(lib: Library, s: Array) -> Fields:
     return {"s": s}
 
 
-def advection(lib: Library, dye: Array, vy: Array, vx: Array, moved: Array) -> Fields:
+def advection(lib: Library, dye: Array, vy: Array, vx: Array) -> Fields:
     corners = []
     for axis, speed in enumerate((vy, vx)):
         place = lib.cast(lib.indices(dye, axis), "float32") - 2 * speed
@@ -126,8 +126,7 @@ def advection(lib: Library, dye: Array, vy: Array, vx: Array, moved: Array) -> F
         sides = [(lib.cast(low, "int64") + d).clip(0, dye.shape[axis] - 1) for d in (0, 1)]
         corners.append(list(zip(sides, (1 - (place - low), place - low), strict=True)))
     terms = [wy * wx * dye[y, x] for (y, wy), (x, wx) in product(*corners)]
-    moved = terms[0] + terms[1] + terms[2] + terms[3]
-    return {"dye": moved, "moved": moved}
+    return {"dye": terms[0] + terms[1] + terms[2] + terms[3]}
 
 
 def separation(lib: Library, c: Array, mu: Array) -> Fields:
@@ -157,6 +156,8 @@ class Stencil:
     channels: tuple[int, ...] = ()
     levels: int = 256
     tolerance: float = 2e-4
+    # Further parameters of the kernel, and the fields that are passed for them.
+    aliases: dict[str, str] = field(default_factory=dict)
 
 
 def floats(names: str) -> dict[str, str]:
@@ -172,7 +173,7 @@ STENCILS = {
     "bilateral": Stencil(bilateral, 2, {"image": "uint8"}, channels=(4,), tolerance=3),
     "burgers": Stencil(burgers, 1, floats("u")),
     "cyclic": Stencil(cyclic, 2, {"s": "uint8"}, levels=16, tolerance=0),
-    "advection": Stencil(advection, 2, floats("dye vy vx moved"), tolerance=2e-3),
+    "advection": Stencil(advection, 2, floats("dye vy vx"), tolerance=2e-3, aliases={"old": "dye"}),
     "separation": Stencil(separation, 2, floats("c mu")),
     "redblack": Stencil(redblack, 2, floats("u")),
     "excitable": Stencil(excitable, 2, {"v": "float16", "w": "float16"}, tolerance=5e-3),

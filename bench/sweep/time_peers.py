@@ -86,13 +86,7 @@ def compile_ahead(cases: list[Case]) -> None:
         peer.release()
 
 
-def time_peers(cases: list[Case]) -> dict[str, dict[str, Timing]]:
-    """By case and peer. A stencil's seconds are for one step."""
-    os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
-    small = [case for case in cases if not case.dtype and case.size != "huge"]
-    workers = min(os.cpu_count() or 1, 12)
-    with multiprocessing.get_context("spawn").Pool(workers) as pool:
-        pool.map(compile_ahead, [small[i::workers] for i in range(workers)])
+def time_all(cases: list[Case]) -> dict[str, dict[str, Timing]]:
     timings: dict[str, dict[str, Timing]] = {case.name: {} for case in cases}
     for peer in (Peer("PyTorch"), Peer("CuPy")):
         for case in cases:
@@ -100,3 +94,16 @@ def time_peers(cases: list[Case]) -> dict[str, dict[str, Timing]]:
                 timings[case.name][peer.name] = timing
             peer.release()
     return timings
+
+
+def time_peers(cases: list[Case]) -> dict[str, dict[str, Timing]]:
+    """By case and peer. A stencil's seconds are for one step."""
+    os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
+    small = [case for case in cases if not case.dtype and case.size != "huge"]
+    workers = min(os.cpu_count() or 1, 14)
+    spawn = multiprocessing.get_context("spawn")
+    with spawn.Pool(workers) as pool:
+        pool.map(compile_ahead, [small[i::workers] for i in range(workers)])
+    # Not in this process, where a CUDA context would remain and slow Vulkan's submissions.
+    with spawn.Pool(1) as pool:
+        return pool.apply(time_all, (cases,))

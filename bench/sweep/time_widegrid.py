@@ -4,6 +4,7 @@ import json
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ import numpy as np
 from arrays import make_inputs, samples, seconds_of, warm_seconds
 from calls import numpy_calls
 from cases import Case
+from stencils import STENCILS
 from time_peers import COMPARED_STEPS
 
 import widegrid as wg
@@ -32,18 +34,22 @@ def inputs_on(device: wg.Device, case: Case) -> dict[str, Any]:
 
 
 def time_stencil(device: wg.Device, case: Case, tuning: Tuning) -> dict[int, Timing]:
-    fields, kernel = inputs_on(device, case), wg.Kernel(KERNELS / f"{case.work}.wgsl")
+    kernel = wg.Kernel(KERNELS / f"{case.work}.wgsl")
+    fields: dict[str, Any] = {}
     timings: dict[int, Timing] = {}
-    for steps in sorted(case.steps, key=lambda steps: steps != COMPARED_STEPS):
-        reports: list[Any] = []
-
-        def call(steps: int = steps, reports: list[Any] = reports) -> None:
-            reports.append(kernel(**fields, steps=steps, tuning=tuning))
-
-        timing: Timing = {"cold": seconds_of(call, device.sync)}
+    for steps in case.steps:
+        if case.is_compared or not fields:
+            fields = inputs_on(device, case)
+        aliases = {name: fields[same] for name, same in STENCILS[case.work].aliases.items()}
+        call = partial(kernel, **fields, **aliases, steps=steps, tuning=tuning)
+        device.sync()
+        start = time.perf_counter()
+        schedule = call().schedule
+        device.sync()
+        timing: Timing = {"cold": time.perf_counter() - start, "schedule": schedule}
         if steps == COMPARED_STEPS and case.is_compared:
             timing["samples"] = samples(list(fields.values()), np.asarray)
-        timing.update(seconds=warm_seconds(call, device.sync), schedule=reports[-1].schedule)
+        timing["seconds"] = warm_seconds(call, device.sync)
         timings[steps] = timing
     return timings
 
