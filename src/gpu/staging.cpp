@@ -41,7 +41,8 @@ void Staging::upload(uint64_t bytes, const Fill& fill, const Record& record) {
     wgpuBufferUnmap(slot.buffer->buffer());
     try {
         record({slot.buffer.get(), 0, bytes});
-    } catch (const OutOfMemory&) {
+    } catch (...) {
+        // The next upload expects a mapped buffer, and wgpu-native would abort without one.
         request_map(slot, WGPUMapMode_Write, slot.buffer->size());
         throw;
     }

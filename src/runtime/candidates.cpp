@@ -180,13 +180,15 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
     if (reach[row_axis] > 0 && !too_big(uint64_t{2} * first.height * first.width))
         add(first.width, 2 * first.height);
     add(std::max(weight.least_width, first.width / 2), first.height);
-    // Rows that would need much padding, or else narrow blocks, are better left dense.
+    // Rows that would need much padding, or else narrow blocks, are better left dense. But the cells of a
+    // thin block share no loads, which a large window in a volume cannot afford.
     const uint32_t group = std::max(weight.least_width, 4U);
-    if (thin && round_up(grid[x_axis], group) > grid[x_axis] * 9 / 8 && job.aligned_width >= group) {
+    if (thin && round_up(grid[x_axis], group) > grid[x_axis] * 9 / 8 && job.aligned_width >= group &&
+        !(large_window && job.rank == 3)) {
         Schedule dense{
             .steps = first.steps, .width = group, .lanes = most_invocations(limits, 128), .thin = 1};
         while (dense.width > weight.least_width && too_big(dense.width)) dense.width /= 2;
-        schedules.insert(large_window && job.rank == 3 ? schedules.end() : schedules.begin(), dense);
+        schedules.insert(schedules.begin(), dense);
     }
     add(weight.least_width, 1);
     if (const codegen::Table* table = job.swept_table();

@@ -106,8 +106,11 @@ void copy_by_shader(Context& context, const gpu::Window& from, const gpu::Window
 }
 
 // Copy commands would go through scratch memory, and are far slower.
-bool suits_texel_shader(const View& from, const View& to, const std::vector<Runs>& all) {
-    if (from.medium != Medium::buffer || to.medium != Medium::folded) return false;
+bool suits_texel_shader(const Limits& limits, const View& from, const View& to,
+                        const std::vector<Runs>& all) {
+    if (from.medium != Medium::buffer || to.medium != Medium::folded ||
+        limits.max_storage_textures_per_shader_stage == 0)
+        return false;
     const TexelFormat& format = *to.window.resource->dimensions().format;
     return format.bytes == 16 &&
            std::ranges::all_of(all, [](const Runs& runs) { return runs.aligned_to(16); });
@@ -163,7 +166,7 @@ void copy_cells(Context& context, const View& from, const View& to, const Region
         for (const Runs& runs : all) copy_by_commands(context, from.window, to.window, runs);
     } else if (from.staging || to.staging) {
         bounce(context, from, from.staging ? from : to, to, region);
-    } else if (textures && !suits_texel_shader(from, to, all)) {
+    } else if (textures && !suits_texel_shader(context.limits(), from, to, all)) {
         copy_texture_cells(context, from, to, region);
     } else if (from.window == to.window) {
         bounce(context, from, View::compact(from.planes, region, region.size()[2]), to, region);
