@@ -132,7 +132,7 @@ private:
     enum class Want : uint8_t { reach, row, all };
 
     [[nodiscard]] std::vector<SharedRows> shared_rows_of(const lang::Phase& phase) const;
-    void add_read(const lang::Tap& tap, Want want, Reads& reads) const;
+    void add_read(const lang::Tap& given, Want want, Reads& reads) const;
     [[nodiscard]] std::map<uint32_t, Reads> reads_of(const lang::Phase& phase,
                                                      const std::vector<SharedRows>& kept) const;
     [[nodiscard]] bool through_memory(const lang::Offset& position) const;

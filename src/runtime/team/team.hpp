@@ -84,7 +84,7 @@ Team* team_of(const Device& device);
 // These serve devices of both kinds.
 
 /// The device that does this process's work.
-inline const Device& working_device(const Device& device) {
+inline Device working_device(const Device& device) {
     const Team* team = team_of(device);
     return team != nullptr ? *team->local : device;
 }

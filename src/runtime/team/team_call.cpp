@@ -118,6 +118,7 @@ RunReport TeamCall::run_steps(const codegen::Job& job, const RunOptions& options
     const Sections& sections = halos.sections();
     Call interior = call_on(parts_, bounds_of(shape, own_rows(team_, shape), sections.interior));
     std::vector<Call> rims;
+    rims.reserve(sections.rims.size());
     for (size_t i = 0; i < sections.rims.size(); ++i)
         rims.push_back(call_on(halos.arrays(i), bounds_of(shape, sections.rims[i])));
 
