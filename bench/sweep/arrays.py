@@ -56,11 +56,16 @@ def seconds_of(call: Callable[[], object], sync: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def warm_seconds(call: Callable[[], object], sync: Callable[[], object]) -> float:
-    """For one of many calls in a row, after the first. The least counts, as an idle GPU starts slowly."""
-    once = seconds_of(call, sync)
+def least_seconds(timed: Callable[[int], float]) -> float:
+    """For one call, given the time of so many in a row. The least counts, as an idle GPU starts slowly."""
+    once = timed(1)
     count = min(math.ceil(0.015 / once), 200)
-    batches = 1 if once > 0.1 else 4
-    return min(
-        once, *(seconds_of(lambda: [call() for _ in range(count)], sync) / count for _ in range(batches))
-    )
+    return min(once, *(timed(count) / count for _ in range(1 if once > 0.1 else 4)))
+
+
+def warm_seconds(call: Callable[[], object], sync: Callable[[], object]) -> float:
+    def repeat(count: int) -> None:
+        for _ in range(count):
+            call()
+
+    return least_seconds(lambda count: seconds_of(lambda: repeat(count), sync))

@@ -31,7 +31,11 @@ def dot(x: float, y: float, size: str) -> str:
 def main() -> None:
     works: dict[str, dict[str, float]] = {}
     for row in json.loads(Path(sys.argv[1]).read_text())["rows"]:
-        if row["limits"] == "native" and row["peer"] and row["cells"] >= LARGE_CELLS:
+        if (
+            (row["limits"], row["interface"]) == ("native", "Python")
+            and row["peer"]
+            and row["cells"] >= LARGE_CELLS
+        ):
             work, _, size = row["case"].rpartition("/")
             works.setdefault(work.replace("/", ", "), {})[size] = row["ratio"]  # The longest run comes last.
     bottom = TOP + PITCH * len(works)

@@ -15,8 +15,9 @@ from typing import Any, Literal
 import numpy as np
 from cases import LARGE_CELLS, Case, all_cases
 from stencils import STENCILS
+from time_cpp import time_cpp
 from time_peers import time_peers
-from time_widegrid import time_case, time_command
+from time_widegrid import Timing, Tuning, time_case, time_command
 
 import widegrid as wg
 
@@ -31,6 +32,7 @@ class Row:
     cells: int
     steps: int
     limits: str
+    interface: str
     seconds: float
     cold: float
     schedule: str
@@ -39,8 +41,9 @@ class Row:
 
     def __str__(self) -> str:
         return (
-            f"{self.case:28} {self.steps:5} {self.limits:8} {self.seconds * 1e3:10.3f} ms, "
-            f"cold {self.cold * 1e3:7.0f}  {self.ratio:6.2f} x {self.peer:8} {self.schedule}"
+            f"{self.case:28} {self.steps:5} {self.limits:8} {self.interface:6} "
+            f"{self.seconds * 1e3:10.3f} ms, cold {self.cold * 1e3:7.0f}  "
+            f"{self.ratio:6.2f} x {self.peer:8} {self.schedule}"
         )
 
 
@@ -57,12 +60,17 @@ def agrees(case: Case, ours: list[float], theirs: list[float]) -> bool:
     return len(ours) == len(theirs) and np.allclose(ours, theirs, relative, tolerance)
 
 
-def measure(
-    case: Case, device: wg.Device, limits: str, peers: dict[str, Any], tune: bool, failures: list[str]
+def rows_of(
+    case: Case,
+    limits: str,
+    interface: str,
+    timings: dict[int, Timing],
+    peers: dict[str, Any],
+    failures: list[str],
 ) -> list[Row]:
     best = min(peers, key=lambda name: peers[name]["seconds"], default="")
     rows = []
-    for steps, timing in sorted(time_case(device, case, "now" if tune else "never").items()):
+    for steps, timing in sorted(timings.items()):
         ratio = peers[best]["seconds"] * steps / timing["seconds"] if best else float("nan")
         rows.append(
             Row(
@@ -70,6 +78,7 @@ def measure(
                 case.cells,
                 steps,
                 limits,
+                interface,
                 timing["seconds"],
                 timing["cold"],
                 timing.get("schedule", ""),
@@ -78,17 +87,22 @@ def measure(
             )
         )
         if best and "samples" in timing and not agrees(case, timing["samples"], peers[best]["samples"]):
-            failures.append(f"{case.name}, {limits}: differs from {best}")
+            failures.append(f"{case.name}, {limits}, {interface}: differs from {best}")
     return rows
 
 
 def summarise(rows: list[Row]) -> None:
-    for limits in sorted({row.limits for row in rows}, reverse=True):
+    for limits, interface in sorted({(row.limits, row.interface) for row in rows}, reverse=True):
         share = 1 if limits == "native" else DEFAULT_SHARE
-        large = [row for row in rows if row.limits == limits and row.peer and row.cells >= LARGE_CELLS]
+        large = [
+            row
+            for row in rows
+            if (row.limits, row.interface) == (limits, interface) and row.peer and row.cells >= LARGE_CELLS
+        ]
         slow = sorted((row for row in large if row.ratio < share * LEAST_RATIO), key=lambda row: row.ratio)
         print(
-            f"\n{limits} limits: {len(slow)} of {len(large)} large cases are below {share * LEAST_RATIO:g} x"
+            f"\n{interface}, {limits} limits: "
+            f"{len(slow)} of {len(large)} large cases are below {share * LEAST_RATIO:g} x"
         )
         print(*slow, sep="\n")
         if long := [row.ratio for row in large if row.steps >= 100]:
@@ -99,6 +113,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="of the cases' names, such as 'wave|/tall'")
     parser.add_argument("--widegrid", type=Path, help="the command, to time its whole process too")
+    parser.add_argument("--cpp", type=Path, help="the program of calls.cpp, to time calls in C++ too")
     parser.add_argument("--limits", choices=LIMITS, help="only these")
     parser.add_argument("--tune", action="store_true", help="try every schedule first")
     parser.add_argument("--peers", type=Path, help="take the peers' times from an earlier output")
@@ -106,6 +121,7 @@ def main() -> int:
     given = parser.parse_args()
     cases = [case for case in all_cases() if re.search(given.pattern, case.name)]
     peers = json.loads(given.peers.read_text())["peers"] if given.peers else time_peers(cases)
+    tuning: Tuning = "now" if given.tune else "never"
     rows: list[Row] = []
     failures: list[str] = []
     commands: dict[str, Any] = {}
@@ -124,12 +140,17 @@ def main() -> int:
         for case in cases:
             save()
             try:
-                measured = measure(case, device, limits, peers[case.name], given.tune, failures)
-            except (ValueError, RuntimeError, MemoryError) as error:
+                timings = {"Python": time_case(device, case, tuning)}
+                # Larger inputs would take long to pass through files, and their calls dwarf any interface.
+                if given.cpp and case.is_compared:
+                    timings["C++"] = time_cpp(given.cpp, case, limits, tuning)
+            except (ValueError, RuntimeError, MemoryError, BrokenPipeError) as error:
                 failures.append(f"{case.name}, {limits}: {error}")
                 continue
-            print(*measured, sep="\n", flush=True)
-            rows += measured
+            for interface, times in timings.items():
+                measured = rows_of(case, limits, interface, times, peers[case.name], failures)
+                print(*measured, sep="\n", flush=True)
+                rows += measured
             if given.widegrid and limits == "native" and case.is_run_as_command:
                 commands[case.name] = times = time_command(given.widegrid, device, case)
                 print(f"{case.name}: process {times['process']:.2f} s, steps {times['steps']:.2f} s")
