@@ -106,6 +106,11 @@ def put(array: "Array", key: Any, value: Any) -> None:
         _core.assign(array.handle, key, source.handle)
         return
     index, _ = _index_array(array, key)
+    if index.dtype.kind == "b" and source.size == 1 and array.dtype.kind in "biuf":
+        # In one pass, with no list of places.
+        operands = [_spread(array, index), _core.reshape(source.handle, []), array.handle]
+        _core.elementwise("where", operands, array.handle)
+        return
     if index.dtype.kind == "b":
         places = _core.select(_core.flat_indices(array.device.handle, array.shape), _spread(array, index))
         rest = array.shape[index.ndim :]

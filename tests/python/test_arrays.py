@@ -115,6 +115,17 @@ def test_writing_is_numpys(key):
         assert_array_equal(array.numpy(), expected)
 
 
+@pytest.mark.parametrize("dtype", ["?", "u1", "i2", "f2", "f4", "u8", "f8"])
+def test_a_number_written_through_a_mask_leaves_the_other_cells_alone(device, dtype):
+    noise = np.random.default_rng(1).integers(0, 2 if dtype == "?" else 256, (37, 304), np.uint8)
+    expected = noise.view(dtype)
+    array, mask = wg.asarray(expected), CELLS.ravel()[: expected.size].reshape(expected.shape) > 0
+    for each in (array, expected):
+        each[mask] = 3
+        each[mask[:, 0]] = [0]
+    assert_array_equal(array.numpy(), expected, strict=True)
+
+
 def test_writing_through_indices_and_from_itself(device):
     array, expected = wg.asarray(CELLS.ravel()), CELLS.ravel().copy()
     for each in (array, expected):
