@@ -56,7 +56,10 @@ std::string traffic_text(const Traffic& traffic) {
 }
 
 std::string binding_limit_text(const Plan& plan) {
-    return fmt::format("{} = {} ({})", plan.limit, plan.limit_value, format_bytes(plan.limit_value));
+    // The limits on sides and layers count cells or texels.
+    const bool counts_bytes = lower_case(plan.limit).ends_with("size");
+    return fmt::format("{} = {}", plan.limit, plan.limit_value) +
+           (counts_bytes ? " (" + format_bytes(plan.limit_value) + ")" : "");
 }
 
 }  // namespace widegrid::cli

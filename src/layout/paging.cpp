@@ -227,8 +227,11 @@ Extent fold_size(const Limits& limits) {
 std::pair<std::string_view, uint64_t> binding_limit(const Extent& grid, const PagingNeeds& needs,
                                                     const Limits& limits) {
     constexpr std::pair<std::string_view, uint64_t> own{"page size", addressable_bytes};
-    if (needs.texture_bytes == 0)
+    if (needs.texture_bytes == 0) {
+        if (std::ranges::max(grid) > max_page_side && max_page_cells(needs, limits) > max_page_side)
+            return {"page side", max_page_side};
         return buffer_limit(limits).second > addressable_bytes ? own : buffer_limit(limits);
+    }
     const Extent most = max_room(needs, limits);
     if (grid[1] > most[1] || round_up(grid[2], needs.alignment) > most[2]) return limit_of(limits, 1);
     const bool large = volume(grid) > static_cast<int64_t>(addressable_bytes) / needs.texture_bytes;

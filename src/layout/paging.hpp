@@ -91,7 +91,8 @@ uint64_t max_page_bytes(const Limits& limits);
 /// two.
 Extent fold_size(const Limits& limits);
 
-/// The name and value of the limit that keeps a grid from being one page. Widegrid's own is "page size".
+/// The name and value of the limit that keeps a grid from being one page. Widegrid's own are "page size" and
+/// "page side".
 std::pair<std::string_view, uint64_t> binding_limit(const Extent& grid, const PagingNeeds& needs,
                                                     const Limits& limits);
 

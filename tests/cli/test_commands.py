@@ -85,6 +85,7 @@ def test_plan_names_the_limit_that_binds(widegrid):
     text = widegrid(*arguments).stdout
     assert "40000x40000 f32, 5.96 GiB" in text
     assert f"{BINDING} = 134217728 (128 MiB)" in text
+    assert "maxTextureDimension2D = 8192\n" in widegrid(*arguments, "--storage", "texture").stdout
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

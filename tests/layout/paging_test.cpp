@@ -83,6 +83,13 @@ TEST(Plan, NamesItsOwnLimitWhereBindingsAreLarger) {
     EXPECT_EQ(result.limit_value, uint64_t{1} << 31);
 }
 
+TEST(Plan, NamesItsOwnLimitOnASide) {
+    const Plan result = plan({1 << 30}, Scalar::u8, with_binding(uint64_t{1} << 30));
+    EXPECT_EQ(result.pages, 2);
+    EXPECT_EQ(result.limit, "page side");
+    EXPECT_EQ(result.limit_value, 1 << 29);
+}
+
 TEST(Plan, DoesNotPadThinArrays) {
     EXPECT_EQ(plan({1 << 20, 3}, Scalar::u8, Limits{}).device_bytes, 3 << 20);
 }
