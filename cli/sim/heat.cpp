@@ -46,12 +46,6 @@ Setup set_up(Invocation& call) {
 }
 
 void report(Invocation& call, const Simulation& simulation) {
-    if (!is_finite(simulation.result())) {
-        throw InputError(fmt::format(
-            "the temperature is not finite by step {}: give files without NaN or infinities, and a unit "
-            "in which temperatures stay far below 1e38",
-            simulation.steps()));
-    }
     const double dt = dynamic_cast<const Heat&>(simulation).dt();
     call.report("dt", dt);
     call.report("time", dt * static_cast<double>(simulation.steps()));

@@ -34,14 +34,6 @@ Setup set_up(Invocation& call) {
     return {std::make_unique<Reaction>(call.device(), shape, options, seed), usual_steps};
 }
 
-// The limits on the rates keep only the linear terms stable.
-void check_finite(Invocation& /*call*/, const Simulation& simulation) {
-    if (is_finite(simulation.picture().array)) return;
-    throw InputError(fmt::format(
-        "the reaction diverged by step {}: start with u and v from 0 to 1, or lower the diffusion",
-        simulation.steps()));
-}
-
 }  // namespace
 
 SimCommand reaction_simulation() {
@@ -60,8 +52,7 @@ SimCommand reaction_simulation() {
                     option("--seed", "N", "Places the first drops of catalyst", "0"),
                     option("--initial", "FILE", "The state to start from"),
                     option("--boundary", "MODE", "What lies past the edge", "wrap")},
-        .set_up = set_up,
-        .report = check_finite};
+        .set_up = set_up};
 }
 
 }  // namespace widegrid::cli

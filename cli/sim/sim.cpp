@@ -3,15 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
-#include <cmath>
 #include <filesystem>
 
 #include "layout/text.hpp"
 #include "picture_options.hpp"
 #include "runtime/team/team.hpp"
-#include "widegrid/reduce.hpp"
 #include "widegrid/view.hpp"
 #include "widegrid/window.hpp"
 
@@ -122,6 +119,7 @@ void run_simulation(const SimCommand& command, Invocation& call) {
     } else {
         run_timed(call, simulation, wanted.value_or(setup.steps));
     }
+    simulation.check();
     call.report("steps", simulation.steps());
     if (command.report != nullptr) command.report(call, simulation);
     if (saves_picture) {
@@ -149,13 +147,6 @@ Command command_of(const SimCommand& sim) {
 }
 
 }  // namespace
-
-bool is_finite(const Array& cells) {
-    // A sum of finite cells might overflow.
-    return std::ranges::all_of(std::array{Reduction::min, Reduction::max}, [&](Reduction end) {
-        return std::isfinite(reduce(cells, end).read<float>().front());
-    });
-}
 
 std::vector<Command> simulation_commands() {
     return {command_of(heat_simulation()), command_of(life_simulation()), command_of(reaction_simulation()),

@@ -29,9 +29,6 @@ struct SimCommand {
     void (*report)(Invocation&, const Simulation&) = nullptr;
 };
 
-/// Whether an array of f32 has neither an infinity nor a NaN.
-bool is_finite(const Array& cells);
-
 SimCommand heat_simulation();
 SimCommand life_simulation();
 SimCommand reaction_simulation();

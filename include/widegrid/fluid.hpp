@@ -50,6 +50,7 @@ public:
     [[nodiscard]] double speed() const { return speed_; }
     [[nodiscard]] double viscosity() const { return speed_ * length_ / reynolds_; }
 
+    void check() const override { check_stable(steps()); }
     [[nodiscard]] uint64_t size() const override { return cell_count(shape_); }
     /// The velocity, as a new array.
     [[nodiscard]] Array result() const override;

@@ -28,9 +28,10 @@ public:
     static Heat example(const Device& device, const Shape& shape, const HeatOptions& options = {});
 
     [[nodiscard]] double dt() const { return dt_; }
+    void check() const override;
     [[nodiscard]] uint64_t size() const override { return u_.size(); }
     /// The temperature, as f32.
-    [[nodiscard]] Array result() const override { return u_; }
+    [[nodiscard]] Array result() const override;
     [[nodiscard]] Picture picture() const override { return {u_, {.colormap = "ember"}}; }
 
 private:

@@ -35,6 +35,7 @@ public:
     /// Starts from a copy of a result(), which may also have u and v as a last axis.
     explicit Reaction(const Array& state, const ReactionOptions& options = {});
 
+    void check() const override;
     [[nodiscard]] uint64_t size() const override { return u_.size(); }
     /// (u, v) as vec2<f32>.
     [[nodiscard]] Array result() const override;

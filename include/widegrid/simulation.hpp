@@ -21,6 +21,9 @@ public:
     /// The steps so far.
     [[nodiscard]] uint64_t steps() const { return steps_; }
 
+    /// Throws InputError if the state has diverged, with what to change. So does result().
+    virtual void check() const {}
+
     /// The cells, or particles, that a step updates.
     [[nodiscard]] virtual uint64_t size() const = 0;
     /// The state in the form that users save. It may be the simulation's own array, which later steps change.

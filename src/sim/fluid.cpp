@@ -125,7 +125,7 @@ void Fluid::check_stable(uint64_t step) const {
 }
 
 Array Fluid::lattice_velocity() const {
-    check_stable(steps());
+    check();
     Array velocity(kinds_.device(), kinds_.shape(), Lattice::of(populations_).velocity());
     measure_({{"f", populations_}, {"kind", kinds_}, {"velocity", velocity}, {"speed", speed_}});
     return velocity;

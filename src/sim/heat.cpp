@@ -8,6 +8,7 @@
 #include "heat.wgsl.hpp"
 #include "heat_example.wgsl.hpp"
 #include "runtime/converted.hpp"
+#include "sim/finite.hpp"
 #include "sim/grid_rank.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/reduce.hpp"
@@ -83,6 +84,19 @@ Heat Heat::example(const Device& device, const Shape& shape, const HeatOptions& 
            "heat_example.wgsl")({{"k", k}, {"source", source}, {"fixed", fixed}, {"rank", rank}});
     return Heat(field(), {options.conductivity.value_or(k), options.source.value_or(source),
                           options.fixed.value_or(fixed), options.dt, options.boundary});
+}
+
+void Heat::check() const {
+    if (sim::is_finite(u_)) return;
+    throw InputError(
+        fmt::format("the temperature is not finite by step {}: give arrays without NaN or infinities, "
+                    "and a unit in which temperatures stay far below 1e38",
+                    steps()));
+}
+
+Array Heat::result() const {
+    check();
+    return u_;
 }
 
 void Heat::advance(const RunOptions& options) {

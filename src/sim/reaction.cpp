@@ -7,6 +7,7 @@
 #include "layout/convert.hpp"
 #include "reaction.wgsl.hpp"
 #include "reaction_start.wgsl.hpp"
+#include "sim/finite.hpp"
 #include "sim/grid_rank.hpp"
 
 namespace widegrid {
@@ -69,7 +70,15 @@ Reaction::Reaction(const Array& state, const ReactionOptions& options)
         {{"state", state}, {"u", u_}, {"v", v_}});
 }
 
+// The limits on the rates keep only the linear terms stable.
+void Reaction::check() const {
+    if (sim::is_finite(u_) && sim::is_finite(v_)) return;
+    throw InputError(fmt::format(
+        "the reaction diverged by step {}: start with u and v from 0 to 1, or lower the diffusion", steps()));
+}
+
 Array Reaction::result() const {
+    check();
     const Array state(u_.device(), u_.shape(), pair_type());
     Kernel(u_.device(),
            "@kernel fn join(u: in<f32>, v: in<f32>, state: out<vec2f>) { state = vec2f(u, v); }")(

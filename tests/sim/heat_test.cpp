@@ -65,6 +65,15 @@ TEST(Heat, ReachesTheSteadyStatesOfARod) {
     }
 }
 
+TEST(Heat, GivesNoResultThatIsNotFinite) {
+    for (const float hottest : {3e38F, NAN}) {
+        Heat heat(Array::from(shared_device(), {1, 3}, std::vector{0.0F, hottest, -hottest}));
+        heat.step(3);
+        EXPECT_THAT([&] { (void)heat.result(); },
+                    ThrowsMessage<InputError>(HasSubstr("not finite by step 3")));
+    }
+}
+
 TEST(Heat, RefusesWhatWouldBlowUp) {
     const Device device = shared_device();
     const Array plate(device, {1, 2}, Scalar::f32);
