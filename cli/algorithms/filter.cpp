@@ -53,8 +53,13 @@ Window footprint_of(Invocation& call) {
     return call.has("--size") ? Window{call.counts("--size")} : window_of(call, "--footprint");
 }
 
+// Whether the last axis is a picture's channels, which are not to be mixed.
+bool keeps_channels(const Invocation& call) {
+    return !call.has("--axes") && is_colour_picture(call.text("input"));
+}
+
 int64_t axis_of(const Invocation& call) {
-    return call.has("--axis") ? call.integer("--axis") : -1;
+    return call.has("--axis") ? call.integer("--axis") : keeps_channels(call) ? 1 : -1;
 }
 
 Filter read_gaussian(Invocation& call) {
@@ -159,7 +164,7 @@ std::vector<Option> own_options() {
         option("--structure,--footprint", "CELLS",
                "A window with holes: a file, or such as [[0,1,0],[1,1,1],[0,1,0]]"),
         option("--weights", "CELLS", "A file, or such as 1,2,1 or [[1,0],[0,-1]]"),
-        option("--axis", "N", "The axis of a derivative (default -1), or of weights with one axis"),
+        option("--axis", "N", "The axis of a derivative (default: the last), or of weights with one axis"),
         option("--rank", "N", "0 is the minimum, and -1 the maximum"),
         option("--origin", "N,...", "Shift the window toward lower indices (default 0)"),
         option("--boundary,--mode", "MODE,...", "reflect (the default), nearest, mirror, wrap or constant"),
@@ -200,6 +205,13 @@ void run_filter(Invocation& call) {
     }
     FilterOptions options = options_of(call);
     const Filter filter = kind.read(call);
+    const bool along_one_axis = call.has("--weights") && call.has("--axis");
+    if (keeps_channels(call) && !along_one_axis) {
+        options.axes = {0, 1};
+        call.note(fmt::format(
+            "{} is filtered on the axes 0 and 1, a channel at a time; --axes 0,1,2 mixes its channels",
+            call.text("input")));
+    }
     FileInfo result = call.inspect_input();
     if (std::ranges::count(kind.options, "--iterations") > 0) result.type = Scalar::boolean;
     if (options.output) result.type = *options.output;
@@ -224,12 +236,12 @@ std::vector<Command> filter_commands() {
         type_option(),
         option("--output-type", "TYPE",
                "The result's type (default: the input's; bool for erosion and dilation)"),
-        option("--axes", "N,...", "The axes to filter (default: all)")};
+        option("--axes", "N,...", "The axes to filter (default: all but a picture's channels)")};
     std::ranges::move(own_options(), std::back_inserter(options));
     return {{.name = "filter",
              .summary = "Filter an array of 1 to 3 axes, as scipy.ndimage does",
              .examples = {"filter gaussian in.tif --sigma 4 -o out.tif",
-                          "filter median photo.png --size 3 --axes 0,1 -o clean.png",
+                          "filter median photo.png --size 3 -o clean.png",
                           "filter sobel dem.npy --axis 0 --output-type f32 -o slope.npy",
                           "filter dilation seed.npy --iterations 0 --mask region.npy -o filled.npy"},
              .notes = "A list has one item for all the filtered axes, or one for each.",

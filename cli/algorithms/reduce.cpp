@@ -17,13 +17,14 @@ std::optional<Operator> operator_in(const std::string& text) {
 void run_reduce(Invocation& call) {
     const std::optional<Operator> combine = operator_in(call.text("reduction"));
     const Reduction reduction = combine ? Reduction{} : call.choice<Reduction>("reduction");
-    ReduceOptions options;
-    if (call.has("--axis")) options.axis = call.integer("--axis");
+    const std::vector<int64_t> axes = call.has("--axis") ? call.integers("--axis") : std::vector<int64_t>{};
     const Array input = call.input();
-    options.progress = call.progress("reducing");
-    const Array result = combine ? reduce(input, *combine, options) : reduce(input, reduction, options);
-    options = {};
-    call.result(result);
+    const auto reduced = [&](const auto& how) {
+        const Progress progress = call.progress("reducing");
+        return axes.empty() ? reduce(input, how, {.progress = progress})
+                            : reduce_axes(input, how, axes, progress);
+    };
+    call.result(combine ? reduced(*combine) : reduced(reduction));
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ std::vector<Command> reduce_commands() {
          .options = {positional("reduction", "REDUCTION",
                                 "sum, mean, min, max, argmin, argmax, count or an operator"),
                      input_file(), output_file(),
-                     option("--axis", "N", "Reduce along this axis alone; -1 is the last"), type_option()},
+                     option("--axis", "N,...", "Reduce along these axes alone; -1 is the last"),
+                     type_option()},
          .run = run_reduce}};
 }
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 
 RNG = np.random.default_rng(5)
@@ -126,3 +127,18 @@ def test_zero_weights_hide_a_nan_and_weights_may_be_typed(widegrid, plate):
 def test_mistakes_are_refused(widegrid, plate, words, message):
     name, *rest = words.split()
     assert message in widegrid.refusal("filter", name, "plate.npy", "-o", "out.npy", *rest)
+
+
+@pytest.mark.parametrize("file", ["photo.png", "photo.tif"])
+def test_the_channels_of_a_picture_are_mixed_only_on_request(widegrid, file):
+    photo = np.random.default_rng(0).integers(0, 256, (20, 30, 3), np.uint8)
+    Image.fromarray(photo).save(file)
+    for words, expected in {
+        "median --size 3": ndimage.median_filter(photo, (3, 3, 1)),
+        "median --size 3 --axes 0,1,2": ndimage.median_filter(photo, 3),
+        "sobel": np.dstack([ndimage.sobel(photo[..., i]) for i in range(3)]),
+        "correlate --weights 1,0,0 --axis 0": ndimage.correlate1d(photo, [1, 0, 0], 0),
+    }.items():
+        name, *rest = words.split()
+        widegrid("filter", name, file, *rest, "-o", "out.npy")
+        np.testing.assert_array_equal(np.load("out.npy"), expected, words)

@@ -84,3 +84,11 @@ def test_nan_is_printed_without_a_sign(widegrid):
     np.save("a.npy", np.copysign(np.float32([np.nan]), -1))
     assert widegrid.json("slice", "a.npy", ":")["value"] == ["nan"]
     assert widegrid("reduce", "sum", "a.npy").stdout == "nan\n"
+
+
+def test_several_axes_are_reduced_at_once(widegrid):
+    cells = np.arange(60, dtype=np.int32).reshape(3, 4, 5)
+    np.save("a.npy", cells)
+    np.testing.assert_array_equal(
+        saved(widegrid, "reduce", "sum", "a.npy", "--axis", "0,-1"), cells.sum((0, 2))
+    )
