@@ -108,6 +108,19 @@ playground('files go in, and results come out', async (page) => {
   assert.deepEqual([...(await cells(page)).data].map(Math.round), [54, 182]);
 });
 
+playground('another example sets aside a file that it cannot read, and values are kept', async (page) => {
+  await choose(page, { Program: 'diffusion' });
+  const alpha = page.getByRole('spinbutton', { name: 'alpha' });
+  await alpha.fill('0.125');
+  await giveFile(page, 'plate.npy', npy([1, 3], [0, 1, 0]));
+  await choose(page, { Program: 'ink' });
+  assert.match(await page.getByRole('alert').textContent(), /plate\.npy was removed/);
+  await press(page, 'Close');
+  assert.equal(await fact(page, 'Array'), '256 × 384 vec4<unorm8>');
+  await choose(page, { Program: 'diffusion' });
+  assert.equal(await alpha.inputValue(), '0.125');
+});
+
 playground('every program draws a picture', async (page) => {
   await choose(page, { Size: '128' });
   const seen = new Set();

@@ -1,5 +1,5 @@
 // What went wrong, over the picture.
-import { DeviceError, DeviceLostError, InputError, IoError, OutOfMemoryError } from 'widegrid';
+import { DeviceError, DeviceLostError, InputError, IoError, KernelError, OutOfMemoryError } from 'widegrid';
 import { byId } from './dom.js';
 
 /** A title and advice. */
@@ -23,6 +23,7 @@ export function showNotice(error: unknown, hadDevice: boolean, retry?: () => voi
   byId('notice-title').textContent = title;
   byId('notice-advice').textContent = advice;
   byId('notice-detail').textContent = error instanceof Error ? error.message : String(error);
+  byId('notice-detail').classList.toggle('aligned', error instanceof KernelError);
   const button = byId('notice-action');
   button.textContent = retry ? 'Start again' : 'Close';
   button.onclick = () => {

@@ -1,5 +1,5 @@
 // Keeps the device and the job in line with the controls. Its private methods run as the player's tasks.
-import { colormaps, Device, DeviceLostError, InputError, render, save } from 'widegrid';
+import { colormaps, Device, DeviceLostError, InputError, KernelError, render, save } from 'widegrid';
 import { announce } from './dom.js';
 import { showDevice } from './facts.js';
 import { download } from './files.js';
@@ -111,9 +111,22 @@ export class Session {
     this.#device ??= await this.#open();
     await this.#device.trim();
     const program = chosenProgram();
-    if ('source' in program) await this.#revise();
+    if ('source' in program) await this.#startKernel();
     else this.#player.play(await SimulationJob.create(this.#device, program, chosenShape()));
     if (this.#player.job) announce(`${program.title} is ready`);
+  }
+
+  /** A file that suited the last example may not suit this one, which then starts from its own input. */
+  async #startKernel(): Promise<void> {
+    try {
+      await this.#revise();
+    } catch (error) {
+      const file = this.#file;
+      if (!file || !(error instanceof InputError) || error instanceof KernelError) throw error;
+      this.#file = undefined;
+      await this.#revise();
+      throw new InputError(`${file.name} was removed, since ${error.message}`);
+    }
   }
 
   #create(device: Device, example: Example, draft: Draft, file = this.#file): Promise<KernelJob> {
@@ -138,7 +151,8 @@ export class Session {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const good = this.#good.get(example);
-      if (editor.text === draft.source) editor.refuse(error, 'The last kernel that compiled stays in use.');
+      const outcome = good ? 'The last kernel that compiled stays in use.' : 'Nothing is running.';
+      if (editor.text === draft.source) editor.refuse(error, outcome);
       if (!this.#kernelJob && !good) throw error;
       if (!this.#kernelJob && good) this.#player.play(await this.#create(device, example, good));
     } finally {

@@ -56,7 +56,7 @@ export class SourceCard {
     if (example && example === this.#example) return;
     this.#example = example;
     this.editor.text = 'source' in program ? (this.#edits.get(program) ?? program.source) : scriptOf(program, shape);
-    this.#values.clear();
+    this.#values.turnTo(program);
     byId('code', HTMLTextAreaElement).readOnly = !example;
     byId('code').ariaLabel = example ? 'Kernel source' : 'JavaScript for this simulation';
     byId('title').textContent = example ? 'Kernel' : 'Simulation';

@@ -55,9 +55,18 @@ export class ValueForm {
   readonly #form = byId('values');
   /** By declaration, so that a field keeps its value while the rest of the kernel is edited. */
   #fields = new Map<string, Field>();
+  /** The fields of each program, so that looking at another loses nothing. */
+  readonly #kept = new Map<object | undefined, Map<string, Field>>();
+  #owner?: object;
 
   constructor(onChange: () => void) {
     this.#form.addEventListener('input', onChange);
+  }
+
+  turnTo(owner: object): void {
+    this.#kept.set(this.#owner, this.#fields);
+    this.#owner = owner;
+    this.#use(this.#kept.get(owner) ?? new Map<string, Field>());
   }
 
   clear(): void {
@@ -71,7 +80,10 @@ export class ValueForm {
       fields.set(key, this.#fields.get(key) ?? makeField(parameter, sliders));
     }
     // Replacing a field would take the focus from it.
-    if ([...fields.keys()].join() === [...this.#fields.keys()].join()) return;
+    if ([...fields.keys()].join() !== [...this.#fields.keys()].join()) this.#use(fields);
+  }
+
+  #use(fields: Map<string, Field>): void {
     this.#fields = fields;
     this.#form.replaceChildren(...[...fields.values()].flatMap(({ nodes }) => nodes));
   }
