@@ -9,6 +9,7 @@
 #include "layout/suggest.hpp"
 #include "layout/text.hpp"
 #include "options.hpp"
+#include "runtime/call.hpp"
 #include "widegrid/error.hpp"
 
 namespace widegrid::cli {
@@ -16,21 +17,6 @@ namespace {
 
 // Well past the front end's own limit. It stops an array that was given in the kernel's place.
 constexpr size_t max_kernel_bytes = size_t{16} << 20;
-// The most steps of --until without --steps.
-constexpr uint64_t default_cap = 1'000'000;
-
-const Parameter& find_parameter(const Kernel& kernel, const std::string& name, bool arrays_only,
-                                std::string_view where) {
-    std::vector<std::string> names;
-    for (const Parameter& parameter : kernel.parameters()) {
-        if (arrays_only && parameter.kind != Parameter::Kind::array) continue;
-        if (parameter.name == name) return parameter;
-        names.push_back(parameter.name);
-    }
-    throw InputError(fmt::format("{}the kernel has no {} {}; it has {}{}", where,
-                                 arrays_only ? "array" : "parameter", in_quotes(name), fmt::join(names, ", "),
-                                 did_you_mean(name, names)));
-}
 
 void add_arguments(Call& call, const std::vector<std::string>& arguments) {
     std::set<std::string> seen;
@@ -42,7 +28,8 @@ void add_arguments(Call& call, const std::vector<std::string>& arguments) {
             throw InputError(fmt::format("write {} as NAME=VALUE; the kernel takes {}", in_quotes(argument),
                                          fmt::join(declarations, ", ")));
         }
-        const Parameter& parameter = find_parameter(call.kernel, name, false, "");
+        const Parameter& parameter =
+            call.kernel.parameters()[runtime::find_parameter(call.kernel.parameters(), name)];
         if (!seen.insert(name).second) throw InputError(fmt::format("'{}' is given twice", name));
         if (text.empty()) throw InputError(fmt::format("nothing follows '{}='", name));
         if (parameter.kind == Parameter::Kind::array) {
@@ -71,7 +58,6 @@ void add_steps(Call& call, const CallFlags& flags) {
         const Parameter& watched = call.array(options.until->accum, "--until");
         if (!watched.accum)
             throw InputError(fmt::format("--until watches an accum, not {}", declaration(watched)));
-        options.steps = default_cap;
     }
     if (flags.steps) options.steps = parse_as<uint64_t>(*flags.steps, "--steps");
     if (flags.every) {
@@ -112,7 +98,14 @@ Call::Call(const Device& device, const CallFlags& flags)
 }
 
 const Parameter& Call::array(const std::string& name, std::string_view where) const {
-    return find_parameter(kernel, name, true, fmt::format("{}: ", where));
+    std::vector<std::string> names;
+    for (const Parameter& parameter : kernel.parameters()) {
+        if (parameter.kind != Parameter::Kind::array) continue;
+        if (parameter.name == name) return parameter;
+        names.push_back(parameter.name);
+    }
+    throw InputError(fmt::format("{}: the kernel has no array {}; it has {}{}", where, in_quotes(name),
+                                 fmt::join(names, ", "), did_you_mean(name, names)));
 }
 
 bool Call::watches(const Parameter& parameter) const {

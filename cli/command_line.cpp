@@ -227,7 +227,11 @@ void refuse_extras(const CLI::App& app, const std::string& usage) {
     std::string hint = top ? command_that_mentions(app, *extra) : "";
     if (hint.empty()) hint = did_you_mean(extra->substr(0, extra->find('=')), names);
     if (hint.empty() && top && extra->starts_with('-')) hint = "; options come after the command's name";
-    if (hint.empty()) hint = fmt::format("; see '{} --help'", usage);
+    if (hint.empty()) {
+        const bool has_kernel = app.get_option_no_throw("kernel") != nullptr;
+        hint = fmt::format("; {}see '{} --help'",
+                           has_kernel ? "a kernel's parameter is given as NAME=VALUE; " : "", usage);
+    }
     throw InputError(fmt::format("unknown {} {}{}",
                                  extra->starts_with('-') ? "option"
                                  : top                   ? "command"

@@ -16,6 +16,12 @@ public:
     using Error::Error;
 };
 
+/// A file or a folder does not exist.
+class NotFound : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// The operating system failed to read or write.
 class IoError : public Error {
 public:

@@ -48,7 +48,7 @@ enum class Tuning : uint8_t {
 using Progress = std::function<void(double)>;
 
 struct RunOptions {
-    uint64_t steps = 1;
+    std::optional<uint64_t> steps;               ///< Unset: 1, or a million with `until`.
     uint64_t first_step = 0;                     ///< What iteration() gives in the first step.
     std::optional<Boundary> boundary;            ///< For every array; overrides @boundary.
     std::map<std::string, Boundary> boundaries;  ///< For single arrays; overrides both.
@@ -59,6 +59,9 @@ struct RunOptions {
     Tuning tuning = Tuning::automatic;
     std::optional<Schedule> schedule;  ///< Use this one. Throws InputError if it cannot run the call.
     Progress progress;
+
+    /// `steps`, or its default.
+    [[nodiscard]] uint64_t step_count() const { return steps.value_or(until ? 1'000'000 : 1); }
 };
 
 /// What moves between host and device when a call's in, out and inout arrays do not fit the device.

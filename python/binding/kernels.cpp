@@ -1,15 +1,17 @@
 #include <fmt/format.h>
 
 #include "binding.hpp"
+#include "runtime/call.hpp"
 #include "widegrid/kernel.hpp"
 
 namespace widegrid::python {
 namespace {
 
-Arguments arguments_of(const nb::dict& given) {
+Arguments arguments_of(const Kernel& kernel, const nb::dict& given) {
     Arguments arguments;
     for (const auto [key, item] : given) {
         const auto name = nb::cast<std::string>(key);
+        runtime::find_parameter(kernel.parameters(), name);  // A wrong name matters more than its value.
         try {
             arguments.push_back(nb::isinstance<Array>(item) ? Argument(name, nb::cast<Array>(item))
                                                             : Argument(name, to_value(item)));
@@ -20,11 +22,11 @@ Arguments arguments_of(const nb::dict& given) {
     return arguments;
 }
 
-RunReport call(const Kernel& kernel, const nb::dict& given, uint64_t steps, uint64_t first_step,
-               const std::optional<Boundary>& boundary, const std::map<std::string, Boundary>& boundaries,
-               const std::optional<std::string>& until, uint64_t every, Tuning tuning,
-               const std::optional<std::string>& schedule) {
-    const Arguments arguments = arguments_of(given);
+RunReport call(const Kernel& kernel, const nb::dict& given, std::optional<uint64_t> steps,
+               uint64_t first_step, const std::optional<Boundary>& boundary,
+               const std::map<std::string, Boundary>& boundaries, const std::optional<std::string>& until,
+               uint64_t every, Tuning tuning, const std::optional<std::string>& schedule) {
+    const Arguments arguments = arguments_of(kernel, given);
     RunOptions options{steps, first_step, boundary, boundaries, std::nullopt, every, tuning};
     if (until) options.until = Until::parse(*until);
     if (schedule) options.schedule = Schedule::parse(*schedule);
@@ -61,8 +63,8 @@ void bind_kernels(nb::module_& module) {
         .def(nb::init<const Device&, std::string_view, std::string>(),
              nb::call_guard<nb::gil_scoped_release>())
         .def_prop_ro("parameters", &Kernel::parameters, nb::rv_policy::copy)
-        .def("call", call, "arguments"_a, "steps"_a, "first_step"_a, "boundary"_a.none(), "boundaries"_a,
-             "until"_a.none(), "every"_a, "tuning"_a, "schedule"_a.none());
+        .def("call", call, "arguments"_a, "steps"_a.none(), "first_step"_a, "boundary"_a.none(),
+             "boundaries"_a, "until"_a.none(), "every"_a, "tuning"_a, "schedule"_a.none());
 }
 
 }  // namespace widegrid::python

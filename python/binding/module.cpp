@@ -21,6 +21,8 @@ void bind_errors(nb::module_& module) {
     const nb::object input = add_error<InputError>(module, "InputError", error,
                                                    "A mistake in an argument or a file.", PyExc_ValueError);
     add_error<KernelError>(module, "KernelError", input, "A mistake in a kernel's text.");
+    add_error<NotFound>(module, "NotFound", input, "A file or a folder does not exist.",
+                        PyExc_FileNotFoundError);
     add_error<IoError>(module, "IoError", error, "The system failed to read or write.", PyExc_OSError);
     const nb::object device =
         add_error<DeviceError>(module, "DeviceError", error, "The device refused or failed.");

@@ -10,7 +10,9 @@ from ._array import zeros as zeros
 from ._composed import allclose as allclose
 from ._composed import array_equal as array_equal
 from ._composed import concatenate as concatenate
+from ._composed import diff as diff
 from ._composed import isclose as isclose
+from ._composed import roll as roll
 from ._composed import stack as stack
 from ._composed import std as std
 from ._composed import var as var
@@ -21,6 +23,7 @@ from ._core import Error as Error
 from ._core import InputError as InputError
 from ._core import IoError as IoError
 from ._core import KernelError as KernelError
+from ._core import NotFound as NotFound
 from ._core import OutOfMemory as OutOfMemory
 from ._core import RunReport as RunReport
 from ._core import adapters as adapters
@@ -28,9 +31,12 @@ from ._core import version as _version
 from ._creation import arange as arange
 from ._creation import array as array
 from ._creation import empty as empty
+from ._creation import empty_like as empty_like
 from ._creation import full as full
+from ._creation import full_like as full_like
 from ._creation import load as load
 from ._creation import ones as ones
+from ._creation import ones_like as ones_like
 from ._creation import save as save
 from ._creation import zeros_like as zeros_like
 from ._device import Device as Device
@@ -120,12 +126,14 @@ from ._elementwise import trunc as trunc
 from ._elementwise import where as where
 from ._kernel import Kernel as Kernel
 from ._rearranging import broadcast_to as broadcast_to
+from ._rearranging import expand_dims as expand_dims
 from ._rearranging import extract as extract
 from ._rearranging import flip as flip
 from ._rearranging import moveaxis as moveaxis
 from ._rearranging import put as put
 from ._rearranging import ravel as ravel
 from ._rearranging import reshape as reshape
+from ._rearranging import squeeze as squeeze
 from ._rearranging import swapaxes as swapaxes
 from ._rearranging import take as take
 from ._rearranging import transpose as transpose

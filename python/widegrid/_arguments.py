@@ -34,7 +34,10 @@ def sides(shape: Axes) -> list[int]:
 
 
 def whole_number(name: str, value: SupportsIndex, bits: int = 64) -> int:
-    number = operator.index(value)
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {value!r}") from None
     if not 0 <= number < 2**bits:
         raise _core.InputError(f"{name} must be from 0 to 2**{bits} - 1, not {number}")
     return number

@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Axes, device_of
+from ._arguments import Axes, device_of, integers, whole_number
 from ._array import Array, asarray, zeros
 from ._elementwise import isfinite, isnan, sqrt
 
@@ -18,6 +18,10 @@ from ._elementwise import isfinite, isnan, sqrt
 def _together(*given: ArrayLike) -> list[Array]:
     device = device_of(*given)
     return [asarray(each, device=device) for each in given]
+
+
+def _along(axis: int, part: slice | None) -> tuple[slice | None, ...]:
+    return (*[slice(None)] * axis, part)
 
 
 def concatenate(arrays: Sequence[ArrayLike], /, axis: SupportsIndex | None = 0) -> Array:
@@ -33,7 +37,7 @@ def concatenate(arrays: Sequence[ArrayLike], /, axis: SupportsIndex | None = 0) 
     shape = (*before, sum(part.shape[along] for part in parts), *after)
     result, start = zeros(shape, np.result_type(*(part.dtype for part in parts)), device=parts[0].device), 0
     for part in parts:
-        result[(*[slice(None)] * along, slice(start, start + part.shape[along]))] = part
+        result[_along(along, slice(start, start + part.shape[along]))] = part
         start += part.shape[along]
     return result
 
@@ -42,7 +46,30 @@ def stack(arrays: Sequence[ArrayLike], axis: SupportsIndex = 0) -> Array:
     """As `numpy.stack`."""
     parts = _together(*arrays)
     along = normalize_axis_index(operator.index(axis), parts[0].ndim + 1) if parts else 0
-    return concatenate([part[(*[slice(None)] * along, None)] for part in parts], along)
+    return concatenate([part[_along(along, None)] for part in parts], along)
+
+
+def roll(a: ArrayLike, shift: Axes, axis: Axes | None = None) -> Array:
+    """As `numpy.roll`."""
+    array = asarray(a)
+    if axis is None:
+        return roll(array.ravel(), shift, 0).reshape(array.shape)
+    result = array
+    for by, each in zip(*np.broadcast_arrays(integers(shift), integers(axis)), strict=True):
+        along = normalize_axis_index(each, array.ndim)
+        cut = -int(by) % max(array.shape[along], 1)
+        result = concatenate([result[_along(along, part)] for part in (slice(cut, None), slice(cut))], along)
+    return array.copy() if result is array else result
+
+
+def diff(a: ArrayLike, n: SupportsIndex = 1, axis: SupportsIndex = -1) -> Array:
+    """As `numpy.diff`."""
+    array = asarray(a)
+    along = normalize_axis_index(operator.index(axis), array.ndim)
+    for _ in range(min(whole_number("n", n), array.shape[along])):
+        after, before = array[_along(along, slice(1, None))], array[_along(along, slice(-1))]
+        array = after != before if array.dtype == bool else after - before
+    return array
 
 
 def isclose(

@@ -85,6 +85,23 @@ def zeros_like(a: Any, dtype: DTypeLike | None = None) -> Array:
     )
 
 
+def full_like(a: Any, fill_value: Any, dtype: DTypeLike | None = None) -> Array:
+    """As `zeros_like`, with another value."""
+    result = zeros_like(a, dtype)
+    result[...] = fill_value
+    return result
+
+
+def ones_like(a: Any, dtype: DTypeLike | None = None) -> Array:
+    """As `zeros_like`, with ones."""
+    return full_like(a, 1, dtype)
+
+
+def empty_like(a: Any, dtype: DTypeLike | None = None) -> Array:
+    """The same as `zeros_like`."""
+    return zeros_like(a, dtype)
+
+
 def load(path: Path, dtype: DTypeLike | None = None, *, device: Device | None = None) -> Array:
     """Reads a .npy, .npz ("file.npz:key"), TIFF, PNG or raw file of any size.
 

@@ -16,7 +16,8 @@ from ._array import Array
 _NAMES = """
     all any argmax argmin argsort around broadcast_to clip count_nonzero cumsum extract flip histogram max
     mean min moveaxis put ravel reshape round sort sum swapaxes take transpose where zeros_like
-    allclose array_equal concatenate isclose stack std var
+    allclose array_equal concatenate diff empty_like expand_dims full_like isclose ones_like roll squeeze
+    stack std var
 """
 
 
@@ -46,6 +47,8 @@ def dispatch(
 ) -> Any:
     if not all(issubclass(kind, Array | np.ndarray) for kind in types):
         return NotImplemented
+    if function is np.where and len(args) == 1:
+        function = np.nonzero
     if function not in _FUNCTIONS:
         raise TypeError(
             f"widegrid has no {function.__module__}.{function.__name__}; "

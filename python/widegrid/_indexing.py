@@ -53,6 +53,8 @@ def _index_array(array: "Array", key: tuple[Any, ...]) -> tuple["Array", int]:
     if isinstance(last, str):
         raise IndexError(f"a field is read in a kernel, or on the host as a.numpy()[{last!r}]")
     axis = array.ndim - 1 if len(leading) == 1 and leading[0] is ... else len(leading)
+    if sum(not _is_basic(item) for item in key) > 1:
+        raise IndexError("only one index may be an array or a mask; take() reads at flat indices")
     if _is_basic(last) or not all(
         item is ... or (isinstance(item, slice) and item == slice(None)) for item in leading
     ):

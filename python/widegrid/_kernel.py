@@ -1,9 +1,9 @@
 """Kernels: what happens to one cell."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Never
 
 import numpy as np
 
@@ -16,11 +16,11 @@ from ._types import dtype_of
 
 type Boundary = str | Sequence[str]
 
-_MOST_STEPS_UNTIL = 1_000_000
-
 
 def boundary_of(boundary: Boundary) -> _core.Boundary:
     """Reads "wrap", "constant:1.5" or a mode for each axis."""
+    if not isinstance(boundary, Iterable):
+        raise TypeError(f'a boundary is a name, such as "wrap" or "constant:0", not {boundary!r}')
     return _core.Boundary.parse(boundary if isinstance(boundary, str) else ",".join(boundary))
 
 
@@ -53,7 +53,7 @@ class Kernel:
     def __call__(
         self,
         /,
-        *,
+        *unnamed: Never,
         steps: int | None = None,
         first_step: int = 0,
         boundary: Boundary | Mapping[str, Boundary] | None = None,
@@ -75,6 +75,8 @@ class Kernel:
             tuning: When to time other schedules.
             schedule: One to use in any case.
         """
+        if unnamed:
+            raise TypeError(f"a kernel's arguments go by name, such as {next(iter(self._arrays))}=...")
         arrays = {name: given for name, given in arguments.items() if name in self._arrays}
         device = next((a._own.device for a in arrays.values() if isinstance(a, Array)), self._device)
         uploaded: dict[int, Array] = {}
@@ -106,7 +108,7 @@ class Kernel:
             general = boundary_of(boundary)
         report = self._for(device).call(
             arguments,
-            (1 if until is None else _MOST_STEPS_UNTIL) if steps is None else whole_number("steps", steps),
+            None if steps is None else whole_number("steps", steps),
             whole_number("first_step", first_step),
             general,
             by_name,

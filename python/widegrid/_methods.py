@@ -117,6 +117,10 @@ class Methods:
         """See `widegrid.swapaxes`."""
         return widegrid.swapaxes(_array(self), axis1, axis2)
 
+    def squeeze(self, axis: Axes | None = None) -> Array:
+        """See `widegrid.squeeze`."""
+        return widegrid.squeeze(_array(self), axis)
+
     def ravel(self, order: str = "C") -> Array:
         """See `widegrid.ravel`."""
         return widegrid.ravel(_array(self), order)

@@ -79,6 +79,18 @@ def reshape(a: ArrayLike, /, shape: Axes, order: str = "C", *, copy: bool | None
     )
 
 
+def squeeze(a: ArrayLike, axis: Axes | None = None) -> Array:
+    """As `numpy.squeeze`."""
+    array = asarray(a)
+    return reshape(array, array._layout().squeeze(None if axis is None else tuple(integers(axis))).shape)
+
+
+def expand_dims(a: ArrayLike, axis: Axes) -> Array:
+    """As `numpy.expand_dims`."""
+    array = asarray(a)
+    return reshape(array, np.expand_dims(array._layout(), integers(axis)).shape)
+
+
 def ravel(a: ArrayLike, order: str = "C") -> Array:
     """As `numpy.ravel`."""
     require("order", order, "C", "F", "A", "K")

@@ -30,7 +30,7 @@ double seconds_since(const Device& device, Clock::time_point start) {
 class Chunks {
 public:
     explicit Chunks(const RunOptions& options)
-        : total_(options.steps), unit_(options.until ? options.every : 16), least_(unit_) {}
+        : total_(options.step_count()), unit_(options.until ? options.every : 16), least_(unit_) {}
 
     [[nodiscard]] uint64_t next(uint64_t done, double seconds) const {
         constexpr double most = 1e18;
@@ -57,12 +57,12 @@ private:
 // A shorter run also tests the condition at its cap, where this one would not.
 bool converged(const CheckpointRecord& record, const RunOptions& options) {
     return options.until && record.steps > 0 &&
-           (record.steps % options.every == 0 || record.steps == options.steps) &&
+           (record.steps % options.every == 0 || record.steps == options.step_count()) &&
            options.until->holds(record.residual);
 }
 
 bool finished(const CheckpointRecord& record, const RunOptions& options) {
-    return record.steps >= options.steps || converged(record, options) || std::isnan(record.residual);
+    return record.steps >= options.step_count() || converged(record, options) || std::isnan(record.residual);
 }
 
 CheckpointFolder::Arrays written_arrays(const Kernel& kernel, const Arguments& arguments) {
@@ -81,9 +81,9 @@ CheckpointRecord resume(const CheckpointFolder& folder, const Kernel& kernel, Ch
                         const CheckpointRecord& call, const RunOptions& options) {
     if (const auto change = io::find_change(kernel, saved, call, finished(saved, options)))
         folder.refuse(fmt::format("is of another run: {}; undo that to resume", *change));
-    if (saved.steps > options.steps) {
+    if (saved.steps > options.step_count()) {
         folder.refuse(fmt::format("is {0} steps in, past the {1} asked for; ask for at least {0} to resume",
-                                  saved.steps, options.steps));
+                                  saved.steps, options.step_count()));
     }
     for (const auto& [name, hashes] : call.inputs) {
         std::vector<std::string>& known = saved.inputs[name];
@@ -99,7 +99,7 @@ RunOptions chunk_of(const RunOptions& options, uint64_t done, uint64_t steps) {
     if (options.progress) {
         chunk.progress = [&options, done, steps](double share) {
             options.progress((static_cast<double>(done) + (share * static_cast<double>(steps))) /
-                             static_cast<double>(options.steps));
+                             static_cast<double>(options.step_count()));
         };
     }
     return chunk;

@@ -26,7 +26,8 @@ File open_to_read(const std::filesystem::path& path) {
 void throw_file_error(std::string_view action, const std::filesystem::path& path, int error) {
     const std::string message =
         fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(error));
-    for (const int mistake : {ENOENT, ENOTDIR, EISDIR, EACCES, EPERM, EROFS, ELOOP, ENAMETOOLONG}) {
+    if (error == ENOENT) throw NotFound(message);
+    for (const int mistake : {ENOTDIR, EISDIR, EACCES, EPERM, EROFS, ELOOP, ENAMETOOLONG}) {
         if (error == mistake) throw InputError(message);
     }
     throw IoError(message);

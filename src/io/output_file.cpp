@@ -126,8 +126,8 @@ OutputFile::OutputFile(const fs::path& path)
     unnamed_ = file_ != nullptr;
     if (!unnamed_) file_.reset(std::fopen(temporary_->name(), "w+bxe"));
     if (!file_ && errno == ENOENT) {
-        throw InputError(fmt::format("cannot write {}: the folder {} does not exist", path_.string(),
-                                     target_.parent_path().string()));
+        throw NotFound(fmt::format("cannot write {}: the folder {} does not exist", path_.string(),
+                                   target_.parent_path().string()));
     }
     if (!file_) throw_file_error("write", path_, errno);
     // This fails only where the file system has no permissions to keep.

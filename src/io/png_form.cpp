@@ -10,9 +10,12 @@ FileInfo png_form(const std::filesystem::path& path, const FileInfo& array, std:
     constexpr uint64_t max_side = INT32_MAX;
     const auto [shape, type] = flattened(array);
     if (type != Scalar::u8 && type != Scalar::unorm8 && type != Scalar::u16 && type != Scalar::boolean) {
-        throw BadOutput(path, fmt::format("PNG cannot hold {}; convert to u8, u16 or bool (or unorm8, for "
-                                          "values from 0 to 1), or write {}",
-                                          to_string(type), others));
+        throw BadOutput(
+            path,
+            fmt::format(
+                "PNG cannot hold {}; convert to u8, u16 or bool (or unorm8, for "
+                "values from 0 to 1), or write {}. To draw any numbers, render them, as 'widegrid view' does",
+                to_string(type), others));
     }
     const uint64_t channels = shape.size() == 3 ? shape[2] : 1;
     if (shape.size() < 2 || shape.size() > 3 || channels > 4 || cell_count(shape) == 0 ||

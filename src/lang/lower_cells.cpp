@@ -32,6 +32,8 @@ void commit_to_rank(Compilation& compilation, const Expr& read, bool has_compone
     if (compilation.rank_origin) {
         mistake.message = fmt::format("{}, but an earlier neighbour has {}", given, rank);
         mistake.notes.emplace_back(*compilation.rank_origin, "the earlier neighbour is here");
+    } else if (rank == count + 1 && !has_components) {
+        mistake.help += "; if the last axis is a picture's channels, declare a vector, such as vec3<unorm8>";
     }
     if (count == 1 && has_components) {
         mistake.help = fmt::format(

@@ -122,9 +122,9 @@ Operand Lowering::index(const Expr& expr) {
     Operand whole = whole_of(expr);
     if (whole.type->element == nullptr) {
         fail(whole.span, fmt::format("{} cannot be indexed", to_string(whole.type)),
-             whole.type->is(TypeKind::scalar)
-                 ? "offsets go directly after an in<T> or inout<T> parameter, as in a[0, 1]"
-                 : "");
+             whole.type->is(TypeKind::scalar) ? "all offsets go in one pair of brackets, directly after an "
+                                                "in<T> or inout<T> parameter: a[0, 1]"
+                                              : "");
     }
     if (expr.operands.size() != 2) {
         fail(expr.span,
@@ -170,7 +170,8 @@ Operand Lowering::pointer_operation(const Expr& expr) {
     if (expr.ops[0] == Op::dereference) {
         Operand pointer = value(expr.operands[0]);
         if (!pointer.type->is(TypeKind::pointer)) {
-            fail(expr.span, fmt::format("'*' needs a pointer, not {}", to_string(pointer.type)));
+            fail(expr.span, fmt::format("'*' needs a pointer, not {}", to_string(pointer.type)),
+                 "for a power, use pow(x, y)");
         }
         pointer.type = pointer.type->element;
         return pointer;

@@ -193,7 +193,14 @@ void Lowering::assign(const Stmt& stmt) {
     Operand stored;
     if (stmt.op) {
         Operand before = load(target);
-        stored = binary(*stmt.op, std::move(before), value(*stmt.value));
+        Operand given = value(*stmt.value);
+        if (before.type == scalar_type(Base::i32) && given.type->is(TypeKind::scalar) &&
+            is_float(given.type->base)) {
+            fail(stmt.span, "this stores a float in an i32",
+                 "a variable that starts as 0 is an i32, and one that starts as 0.0 an f32; or convert with "
+                 "i32(...)");
+        }
+        stored = binary(*stmt.op, std::move(before), std::move(given));
         stored.span = stmt.value->span;
     } else {
         stored = value(*stmt.value);

@@ -90,7 +90,7 @@ Boundary read_boundary(const Attribute& attribute, const Parameter& array, Lower
 }
 
 void check_name(const Formal& formal) {
-    if (std::ranges::count(call_options, formal.name) > 0) {
+    if (is_call_option(formal.name)) {
         fail(formal.span,
              fmt::format("a parameter cannot be named '{}', which is an option of every call", formal.name),
              "choose another name");
@@ -175,6 +175,10 @@ void merge(Parameter& first, Span first_span, const Parameter& next, Span where)
 }
 
 }  // namespace
+
+bool is_call_option(std::string_view name) {
+    return std::ranges::count(call_options, name) > 0;
+}
 
 Interface read_interface(Compilation& compilation) {
     Interface result;

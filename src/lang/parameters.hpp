@@ -22,6 +22,9 @@ struct Interface {
     std::vector<Kernel> kernels;
 };
 
+/// Whether it is an option of every call, such as "steps", and so no parameter's name.
+bool is_call_option(std::string_view name);
+
 /// Throws Mistake.
 Interface read_interface(Compilation& compilation);
 

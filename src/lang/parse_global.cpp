@@ -113,7 +113,10 @@ Global Parser::global() {
                 .value = std::move(line.value)};
     }
     if (!at("alias") && !at("struct")) {
-        expected("'fn', 'const', 'struct' or 'alias'", at("let") ? "at module scope, write 'const'" : "");
+        const bool is_path = tokens_.size() > 1 && tokens_[tokens_.size() - 2].text == "wgsl";
+        expected("'fn', 'const', 'struct' or 'alias'", at("let") ? "at module scope, write 'const'"
+                                                       : is_path ? "give the file's text, not its name"
+                                                                 : "");
     }
     const bool alias = take().text == "alias";
     const Token name = identifier("a name");

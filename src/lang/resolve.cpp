@@ -14,6 +14,14 @@
 namespace widegrid::lang {
 namespace {
 
+// For what other languages have under this name.
+std::string spelling_help(std::string_view name) {
+    const std::string_view stem = name.substr(0, name.find_first_of("0123456789"));
+    if (stem == "float" || stem == "double" || stem == "int" || stem == "uint")
+        return "types of numbers are written with their bits: f32, i32, u32, u8 and so on";
+    return name == "PI" || name == "pi" ? "declare it: const PI = radians(180.0);" : "";
+}
+
 // The ways in which a statement can end, as bits.
 using Endings = uint32_t;
 constexpr Endings falls = 1;
@@ -111,7 +119,8 @@ private:
             for (const auto& entry : named_types()) candidates.push_back(entry.first);
         }
         fail({name.span.begin, name.span.begin + static_cast<uint32_t>(name.text.size())},
-             fmt::format("unknown {} '{}'{}", what, name.text, did_you_mean(name.text, candidates)));
+             fmt::format("unknown {} '{}'{}", what, name.text, did_you_mean(name.text, candidates)),
+             spelling_help(name.text));
     }
 
     void bind(Expr& name, std::string_view what) {

@@ -1,11 +1,14 @@
 #include "runtime/call.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "lang/parameters.hpp"
 #include "layout/convert.hpp"
 #include "layout/suggest.hpp"
+#include "layout/text.hpp"
 #include "runtime/converted.hpp"
 
 namespace widegrid::runtime {
@@ -85,7 +88,11 @@ void bind_rest(const std::vector<Parameter>& parameters, const std::vector<const
 }
 
 Array as_declared(const Device& device, const Parameter& parameter, const Argument* argument) {
-    if (argument == nullptr) throw InputError(fmt::format("no array is given for '{}'", parameter.name));
+    if (argument == nullptr)
+        throw InputError(fmt::format("no array is given for '{}'{}", parameter.name,
+                                     parameter.input && !parameter.accum
+                                         ? ""
+                                         : "; make one of zeros, to take what the kernel writes"));
     const auto& array = std::get<Array>(argument->value);
     if (array.device() != device)
         throw InputError(fmt::format("'{}' is on another device than the kernel", parameter.name));
@@ -148,7 +155,11 @@ size_t find_parameter(const std::vector<Parameter>& parameters, const std::strin
     std::vector<std::string> names;
     names.reserve(parameters.size());
     for (const Parameter& parameter : parameters) names.push_back(parameter.name);
-    throw InputError(fmt::format("the kernel has no parameter '{}'{}", name, did_you_mean(name, names)));
+    if (lang::is_call_option(name))
+        throw InputError(
+            fmt::format("'{}' is not a parameter of the kernel; give it among the call's options", name));
+    throw InputError(fmt::format("the kernel has no parameter {}; it has {}{}", in_quotes(name),
+                                 fmt::join(names, ", "), did_you_mean(name, names)));
 }
 
 std::map<std::string, Value> constants_of(const std::vector<Parameter>& parameters,

@@ -100,9 +100,9 @@ public:
     // On the device if there is room or room can be made, and else in slabs.
     RunReport run(const Arguments& arguments, Call& call, const RunOptions& options) {
         Context& context = device.context();
-        if (cell_count(call.grid_shape()) == 0 || options.steps == 0) {
+        if (cell_count(call.grid_shape()) == 0 || options.step_count() == 0) {
             words_of(scheduler(arguments, call).job(), call);
-            return {.steps = options.steps};
+            return {.steps = options.step_count()};
         }
         for (bool resident = make_resident(context, module.parameters(), call); resident;
              resident = make_room(context, context.memory.capacity(), call.arrays)) {
@@ -198,7 +198,7 @@ std::vector<Schedule> Kernel::schedules(const Arguments& arguments, const RunOpt
         std::vector<Schedule> result;
         if (cell_count(call.shape) == 0) return result;
         for (const runtime::Candidate& candidate :
-             scheduler.tuner(fold(call.shape), options.steps).candidates())
+             scheduler.tuner(fold(call.shape), options.step_count()).candidates())
             result.push_back(candidate.schedule);
         return result;
     });
@@ -220,7 +220,7 @@ Traffic Kernel::traffic(const Shape& shape, const Arguments& values, const RunOp
         on_disk = on_disk || plan.residence == Residence::disk;
     }
     if (bytes <= static_cast<double>(context.memory.capacity())) return {};
-    return runtime::preview_stream(scheduler, shape, options.steps,
+    return runtime::preview_stream(scheduler, shape, options.step_count(),
                                    std::min(context.memory.capacity(), runtime::most_stream_bytes), on_disk);
 }
 
@@ -236,7 +236,7 @@ std::vector<std::string> Kernel::check(const Arguments& arguments, const RunOpti
         runtime::words_of(scheduler.job(), call);
         std::vector<std::string> shaders;
         if (cell_count(call.shape) == 0) return shaders;
-        const uint64_t steps = options.until ? 1 : std::max<uint64_t>(options.steps, 1);
+        const uint64_t steps = options.until ? 1 : std::max<uint64_t>(options.step_count(), 1);
         for (const runtime::Round& round : scheduler.rounds(fold(call.shape), steps, options)) {
             for (const runtime::PassState* state : round.passes) {
                 shaders.push_back(

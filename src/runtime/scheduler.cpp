@@ -66,9 +66,9 @@ RunReport Scheduler::run(const Call& call, const Excerpt& excerpt, const RunOpti
     uint64_t done = 0;
     std::vector<Round> plan;
     auto clock = std::chrono::steady_clock::now();
-    while (done < options.steps) {
-        const uint64_t left = options.steps - done;
-        if ((tunes && tuner(grid, options.steps).tune(run, options.tuning)) || plan.empty()) {
+    while (done < options.step_count()) {
+        const uint64_t left = options.step_count() - done;
+        if ((tunes && tuner(grid, options.step_count()).tune(run, options.tuning)) || plan.empty()) {
             plan = rounds(grid, left, options);
             try {
                 run.prepare(plan);
@@ -88,7 +88,8 @@ RunReport Scheduler::run(const Call& call, const Excerpt& excerpt, const RunOpti
                 share += part;
                 if (share > 1 - 1e-9) share = 1;  // The parts are rounded, and callers wait for exactly 1.
                 options.progress(std::min(
-                    (static_cast<double>(done) + (share * steps)) / static_cast<double>(options.steps), 1.0));
+                    (static_cast<double>(done) + (share * steps)) / static_cast<double>(options.step_count()),
+                    1.0));
             };
         }
         run.advance(round, steps, options.first_step + done, left - steps, advance);
@@ -96,7 +97,7 @@ RunReport Scheduler::run(const Call& call, const Excerpt& excerpt, const RunOpti
         report.passes += round.passes.size();
         if (tunes) {
             // Short calls return before their work is done, so the model's time is the floor.
-            Tuner& own = tuner(grid, options.steps);
+            Tuner& own = tuner(grid, options.step_count());
             own.earn(std::max(seconds_since(clock), own.best(options.tuning).seconds * steps));
         }
     }

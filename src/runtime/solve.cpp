@@ -63,15 +63,15 @@ RunReport solve(const std::vector<Parameter>& parameters, Call& call, const RunO
         if (options.progress) {
             part.progress = [&](double share) {
                 options.progress((static_cast<double>(total.steps) + (share * static_cast<double>(steps))) /
-                                 static_cast<double>(options.steps));
+                                 static_cast<double>(options.step_count()));
             };
         }
         add_report(total, run(part));
     };
     // A NaN never goes away, so there is no point in going on.
-    while (total.steps < options.steps && !total.converged && !std::isnan(total.residual)) {
+    while (total.steps < options.step_count() && !total.converged && !std::isnan(total.residual)) {
         // What these steps add is about to be zeroed. Without it they can fuse.
-        const uint64_t unwatched = std::min(options.every, options.steps - total.steps) - 1;
+        const uint64_t unwatched = std::min(options.every, options.step_count() - total.steps) - 1;
         call.signature.bindings[index].muted = is_only_accumulated(parameters, call, index);
         part.schedule = options.schedule;
         if (unwatched > 0) run_part(unwatched);

@@ -35,26 +35,26 @@ RunReport stream(Scheduler& scheduler, const Call& call, const RunOptions& optio
     // Tables that stream too, and the log of their reads, take the other half.
     const bool paged_tables = std::ranges::any_of(job.tables, &codegen::Table::streamed);
     uint64_t bytes = std::min(scheduler.context().memory.room(), most_stream_bytes) / (paged_tables ? 2 : 1);
-    StreamPlan plan = plan_for(scheduler, call.grid_shape(), options.steps, bytes, on_disk);
+    StreamPlan plan = plan_for(scheduler, call.grid_shape(), options.step_count(), bytes, on_disk);
     RunReport report;
     RunOptions visit = options;
     visit.tuning = Tuning::never;  // Trials need memory that the slabs have taken.
     size_t part = 0;
-    while (report.steps < options.steps) {
-        const uint64_t left = options.steps - report.steps;
+    while (report.steps < options.step_count()) {
+        const uint64_t left = options.step_count() - report.steps;
         visit.steps = std::min(plan.steps, left);
         visit.first_step = options.first_step + report.steps;
         if (options.progress) {
             visit.progress = [&](double share) {
                 const double steps = (static_cast<double>(part) + share) / static_cast<double>(parts.size()) *
-                                     static_cast<double>(visit.steps);
+                                     static_cast<double>(visit.step_count());
                 options.progress((static_cast<double>(report.steps) + steps) /
-                                 static_cast<double>(options.steps));
+                                 static_cast<double>(options.step_count()));
             };
         }
         try {
             const RunReport done = visit_slabs(scheduler, call, plan.slabs, parts[part], visit,
-                                               part + 1 == parts.size() ? left - visit.steps : left);
+                                               part + 1 == parts.size() ? left - visit.step_count() : left);
             if (report.steps == 0) report.schedule = done.schedule;
             report.pages = done.pages;
             report.passes += done.passes;
@@ -65,7 +65,7 @@ RunReport stream(Scheduler& scheduler, const Call& call, const RunOptions& optio
         }
         if (report.traffic.visits == 0) report.traffic = plan.traffic;
         part = (part + 1) % parts.size();
-        if (part == 0) report.steps += visit.steps;
+        if (part == 0) report.steps += visit.step_count();
     }
     return report;
 }

@@ -88,7 +88,8 @@ private:
         size[x_axis] += floor_mod(slabs_.grid[x_axis] - size[x_axis], 16);
         PagingNeeds needs;
         for (const codegen::Grid& grid : job_.grids) needs.add(grid.form.needs());
-        for (const Round& round : scheduler_.rounds(size, options_.steps, options_)) needs.add(round.needs);
+        for (const Round& round : scheduler_.rounds(size, options_.step_count(), options_))
+            needs.add(round.needs);
         const Paging paging = choose_paging(size, needs, context_.limits());
         for (size_t grid = 0; grid < job_.grids.size(); ++grid) {
             const auto allocate = [&] {

@@ -89,18 +89,19 @@ Fluid::Fluid(const Device& device, const Shape& shape, const FluidOptions& optio
 }
 
 void Fluid::advance(const RunOptions& options) {
-    for (uint64_t done = 0; done < options.steps;) {
-        RunOptions part{.steps = std::min(options.steps - done, check_interval),
+    for (uint64_t done = 0; done < options.step_count();) {
+        RunOptions part{.steps = std::min(options.step_count() - done, check_interval),
                         .boundary = boundary_of(shape_.size(), flow_)};
         if (options.progress) {
             part.progress = [&](double share) {
-                options.progress((static_cast<double>(done) + (share * static_cast<double>(part.steps))) /
-                                 static_cast<double>(options.steps));
+                options.progress(
+                    (static_cast<double>(done) + (share * static_cast<double>(part.step_count()))) /
+                    static_cast<double>(options.step_count()));
             };
         }
         step_({{"f", populations_}, {"kind", kinds_}, {"viscosity", viscosity()}, {"speed", speed_}}, part);
-        done += part.steps;
-        unchecked_steps_ += part.steps;
+        done += part.step_count();
+        unchecked_steps_ += part.step_count();
         if (unchecked_steps_ >= check_interval) check_stable(options.first_step + done);
     }
 }

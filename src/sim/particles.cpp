@@ -112,13 +112,13 @@ void Particles::advance(const RunOptions& options) {
         carry_(arguments, with_edges(options));
         return;
     }
-    for (uint64_t step = 0; step < options.steps; ++step) {
+    for (uint64_t step = 0; step < options.step_count(); ++step) {
         // The field at the middle of the step keeps it of second order in time.
         const double time = (static_cast<double>(options.first_step + step) + 0.5) * dt_;
         (*eddies_)({{"field", field_}, {"time", time}});
         carry_(arguments, with_edges({}));
         if (options.progress)
-            options.progress(static_cast<double>(step + 1) / static_cast<double>(options.steps));
+            options.progress(static_cast<double>(step + 1) / static_cast<double>(options.step_count()));
     }
 }
 

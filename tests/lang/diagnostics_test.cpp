@@ -53,6 +53,20 @@ TEST(Diagnostics, Stores) {
     EXPECT_EQ(storing("u32", "p = -1;"), "2:5: -1 does not fit in u32");
 }
 
+TEST(Diagnostics, HabitsFromOtherLanguagesGetHelp) {
+    const auto help = [](const std::string& source) {
+        const std::string text = report(source);
+        return text.substr(text.rfind('\n') + 1);
+    };
+    EXPECT_EQ(help(kernel("b = a**2;")), "help: for a power, use pow(x, y)");
+    EXPECT_EQ(help(kernel("b = PI;")), "help: declare it: const PI = radians(180.0);");
+    EXPECT_EQ(mistake(kernel("b = PI;", "const PI = radians(180.0);")), "no error");
+    EXPECT_EQ(help("@kernel fn k(u: out<float32>) {}"),
+              "help: types of numbers are written with their bits: f32, i32, u32, u8 and so on");
+    EXPECT_EQ(mistake(kernel("var s = 0; s += a;")), "2:12: this stores a float in an i32");
+    EXPECT_EQ(help("kernels/heat.wgsl"), "help: give the file's text, not its name");
+}
+
 TEST(Diagnostics, Arrays) {
     EXPECT_EQ(mistake(kernel("a = 1;")), "2:1: 'a' is in, so it cannot be written");
     EXPECT_EQ(mistake(kernel("b[0, 1] = 1;")),

@@ -160,3 +160,17 @@ def test_importing_opens_no_device():
         "import widegrid, sys; print('vulkan' in open('/proc/self/maps').read(), 'scipy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False False\n"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda kernel, u: kernel(u), "by name, such as u="),
+        (lambda kernel, u: kernel(u=u, mode="wrap"), "no parameter 'mode'; it has u, rate"),
+        (lambda kernel, u: kernel(u=u, boundary=0), "constant:0"),
+        (lambda kernel, u: kernel(u=u, steps=1e3), "steps must be an integer"),
+    ],
+)
+def test_a_mistaken_call_says_what_to_write(mistake, message):
+    with pytest.raises((TypeError, wg.InputError), match=message):
+        mistake(wg.Kernel("@kernel fn f(u: inout<f32>, rate: f32 = 1) { u += rate; }"), wg.zeros(3))

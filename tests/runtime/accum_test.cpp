@@ -73,7 +73,7 @@ public:
         Grid cells = random_values(random_, target.shape, target.scalar);
         Grid which = zero_grid(shape_, Scalar::u8);
         const Array accum = pass(fmt::format("h{}", n), "accum", cells);
-        for (uint64_t turn = 0; turn < options_.steps * places.cells.size(); ++turn) {
+        for (uint64_t turn = 0; turn < options_.step_count() * places.cells.size(); ++turn) {
             const uint64_t i = turn % places.cells.size();
             if (places.cells[i] == outside) continue;
             which.leaves[0][i] = places.cells[i] % std::ssize(target.operations);
@@ -97,7 +97,7 @@ public:
     bool check() const {
         const std::string source =
             fmt::format("@kernel fn scatter({}) {{\n{}}}", fmt::join(parameters_, ", "), body_);
-        SCOPED_TRACE(fmt::format("--shape {} --steps {} {}\n{}", format_shape(shape_), options_.steps,
+        SCOPED_TRACE(fmt::format("--shape {} --steps {} {}\n{}", format_shape(shape_), options_.step_count(),
                                  describe(site_.options), source));
         Kernel(device_, source)(arguments_, options_);
         for (const auto& [accum, right] : accums_) EXPECT_TRUE(holds(accum, right));
@@ -199,7 +199,7 @@ RunReport check_once_a_step(Random& random, const Site& site, const Shape& shape
     Grid last = first;
     Grid sums = zero_grid(bins, Scalar::u32);
     RunOptions options{.steps = 5, .tuning = Tuning::never};
-    for (uint64_t step = 0; step < options.steps; ++step) {
+    for (uint64_t step = 0; step < options.step_count(); ++step) {
         last = drifted(last, 1, step);
         for (size_t i = 0; i < last.leaves[0].size(); ++i) {
             int64_t& sum = sums.leaves[0][(i / shape[1] % bins[0] * bins[1]) + (i % shape[1] % bins[1])];
@@ -356,7 +356,7 @@ TEST(Accum, FusedStepsAndTuningCountOnce) {
          {RunOptions{.steps = 11, .schedule = Schedule{.steps = 4}}, RunOptions{.steps = 0},
           RunOptions{.steps = 29, .tuning = Tuning::now}}) {
         kernel(arguments, options);
-        steps += static_cast<uint32_t>(options.steps);
+        steps += static_cast<uint32_t>(options.step_count());
         EXPECT_EQ(total.read<uint32_t>().front(), u.size() * steps * (steps + 1) / 2);
     }
 }

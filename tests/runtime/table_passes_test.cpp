@@ -42,7 +42,7 @@ protected:
         EXPECT_TRUE(!way.streams || report.traffic.slabs > 1);
 
         Codes& cells = grid.leaves[0];
-        for (uint64_t step = 0; step < options.steps; ++step) {
+        for (uint64_t step = 0; step < options.step_count(); ++step) {
             const Codes below = neighbours(cells, grid.shape, {1, 0}, {Mode::reflect});
             for (size_t i = 0; i < cells.size(); ++i)
                 cells[i] = next(static_cast<uint32_t>(cells[i]), static_cast<uint32_t>(below[i]));

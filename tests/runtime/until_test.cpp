@@ -147,6 +147,16 @@ TEST(Until, ANanEndsTheRunUnconverged) {
     }
 }
 
+TEST(Until, NeedsNoCap) {
+    const Device device = shared_device();
+    const RunReport report =
+        Kernel(device, "@kernel fn f(u: inout<f32>, res: accum<f32>) { u += 1; res.max(0, 300 - u); }")(
+            {{"u", Array(device, {2}, Scalar::f32)}, {"res", Array(device, {1}, Scalar::f32)}},
+            {.until = Until::parse("res<1")});
+    EXPECT_TRUE(report.converged);
+    EXPECT_EQ(report.steps, 300);
+}
+
 TEST(Until, AResidualThatTheKernelReadsIsKeptBetweenChecks) {
     const Device device = shared_device();
     const Array u(device, {2}, Scalar::u32);

@@ -64,6 +64,6 @@ inPage('tables and accums span pages, and `until` stops a solver', async (wg, { 
 
   using halve = await device.kernel('@kernel fn f(u: inout<f32>, res: accum<f32>) { u *= 0.5; res.max(0, u); }');
   const args = { u: await device.array([1, 0.5]), res: await device.zeros([1]) };
-  const report = await halve.run(args, { steps: 100, until: 'res<1e-3', every: 4 });
+  const report = await halve.run(args, { until: 'res<1e-3', every: 4 });
   ok(report.converged && report.steps === 12 && report.residual === 2 ** -12, JSON.stringify(report));
 });

@@ -55,6 +55,8 @@ Type type_at(const Js& js, int depth) {
     check_depth(js, depth);
     if (js.raw().isString()) return Type::parse(js.as<std::string>());
     if (!js.given() || !is(js.raw(), "object")) js.refuse("a type, such as 'f32' or 'vec4<u8>'");
+    if (depth == 0 && js.keys() == std::vector<std::string>{"type"})
+        js.refuse("the type itself, such as 'f32'");
     std::vector<Field> fields;
     for (const std::string& key : js.keys()) fields.push_back({key, type_at(js[key], depth + 1)});
     return Type::record("Record", fields);
@@ -187,7 +189,9 @@ void read(const Js& js, Progress& target) {
 }
 
 // engine.ts has already taken these two.
-Options::Options(const Js& js) : js_(js), known_{"onProgress", "signal"} {}
+Options::Options(const Js& js) : js_(js), known_{"onProgress", "signal"} {
+    static_cast<void>(js.keys());  // Refuses a number or a list before any option is missed.
+}
 
 Options::~Options() = default;
 

@@ -1,15 +1,21 @@
 #include <array>
 
 #include "commands.hpp"
+#include "runtime/call.hpp"
 
 namespace widegrid::web {
 namespace {
 
-Arguments arguments_of(const Js& given) {
+Arguments arguments_of(const Js& call) {
+    const std::vector<Parameter>& parameters = held<Kernel>(call["kernel"], "kernel").parameters();
+    const Js given = call["arguments"];
     Arguments arguments;
     for (const std::string& name : given.keys()) {
         const Js item = given[name];
         if (item.raw().isUndefined()) continue;
+        if (parameters[runtime::find_parameter(parameters, name)].kind == Parameter::Kind::array &&
+            !item.is_resource())
+            item.refuse("an array from device.array() or device.zeros()");
         arguments.push_back(item.is_resource() ? Argument(name, array_of(item))
                                                : Argument(name, item.value()));
     }
@@ -55,8 +61,7 @@ val make(const Js& call) {
 }
 
 val run(const Js& call) {
-    const RunReport report =
-        held<Kernel>(call["kernel"], "kernel")(arguments_of(call["arguments"]), options_of(call));
+    const RunReport report = held<Kernel>(call["kernel"], "kernel")(arguments_of(call), options_of(call));
     return object({{"steps", report.steps},
                    {"passes", report.passes},
                    {"pages", report.pages},
@@ -69,15 +74,14 @@ val run(const Js& call) {
 val check(const Js& call) {
     const val shaders = val::array();
     const Kernel& kernel = held<Kernel>(call["kernel"], "kernel");
-    for (const std::string& wgsl : kernel.check(arguments_of(call["arguments"]), options_of(call)))
-        push(shaders, wgsl);
+    for (const std::string& wgsl : kernel.check(arguments_of(call), options_of(call))) push(shaders, wgsl);
     return shaders;
 }
 
 val schedules(const Js& call) {
     const val texts = val::array();
     const Kernel& kernel = held<Kernel>(call["kernel"], "kernel");
-    for (const Schedule& schedule : kernel.schedules(arguments_of(call["arguments"]), options_of(call)))
+    for (const Schedule& schedule : kernel.schedules(arguments_of(call), options_of(call)))
         push(texts, to_string(schedule));
     return texts;
 }

@@ -4,6 +4,7 @@ import { numbersOf } from './cells.js';
 import type { CellType, Data, Shape } from './cells.js';
 import { call } from './engine.js';
 import type { Control } from './engine.js';
+import { InputError } from './errors.js';
 import { Kernel } from './kernel.js';
 import { Resource } from './resource.js';
 
@@ -65,7 +66,8 @@ export class Device extends Resource {
   /** After the options. */
   readonly limits: Limits;
 
-  private constructor(info: DeviceInfo) {
+  private constructor(info?: DeviceInfo) {
+    if (!info?.handle) throw new InputError('a device is made by await Device.open()');
     super('device', info.handle);
     this.gpu = info.gpu;
     this.adapter = info.adapter;
@@ -94,6 +96,7 @@ export class Device extends Resource {
 
   /** An array of these numbers, which must not change until the promise settles. Each must fit the type. */
   async array(data: Data, options: ArrayOptions = {}): Promise<DeviceArray> {
+    if (Array.isArray(options)) throw new InputError('the shape goes among the options: { shape: [...] }');
     const numbers = numbersOf(data);
     const type = options.type ?? (Array.isArray(data) ? 'f32' : numbers.scalar);
     return this.makeArray('array', { ...numbers, options: { ...options, type } }, options);

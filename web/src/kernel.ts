@@ -28,6 +28,7 @@ export interface Parameter {
 }
 
 export interface RunOptions extends Control {
+  /** 1 by default, or a million with `until`. */
   steps?: number;
   /** What `iteration()` gives in the first step. */
   firstStep?: number;

@@ -85,7 +85,7 @@ std::map<uint32_t, Merge> TeamCall::merges_of(const codegen::Job& job) const {
 RunReport TeamCall::run(const RunOptions& options) {
     Call own = own_call();
     const codegen::Job job = kernel_.job(own);
-    if (cell_count(call_.shape) == 0 || options.steps == 0) return kernel_.run(own, options);
+    if (cell_count(call_.shape) == 0 || options.step_count() == 0) return kernel_.run(own, options);
     const std::map<uint32_t, Merge> merges = merges_of(job);
     for (const auto& [index, merge] : merges) {
         const Array& array = call_.arrays[index];
@@ -104,7 +104,7 @@ RunReport TeamCall::run_steps(const codegen::Job& job, const RunOptions& options
     const bool alone = rows_of(shape, 0, team_.size()).count() == static_cast<int64_t>(shape.front());
     const Spread spread{alone ? 0 : std::max(spread_of(job, job.all())[axis], job.reach(job.all())[axis]),
                         job.periodic()[axis]};
-    uint64_t depth = options.steps;
+    uint64_t depth = options.step_count();
     if (spread.rows > 0) {
         uint64_t bytes = 0;
         for (const Array& part : parts_) bytes += part.plan().device_bytes;
@@ -125,11 +125,12 @@ RunReport TeamCall::run_steps(const codegen::Job& job, const RunOptions& options
     RunReport total;
     RunOptions round = options;
     const auto tell = [&](double share) {
-        const double done = static_cast<double>(total.steps) + (share * static_cast<double>(round.steps));
-        if (options.progress) options.progress(done / static_cast<double>(options.steps));
+        const double done =
+            static_cast<double>(total.steps) + (share * static_cast<double>(round.step_count()));
+        if (options.progress) options.progress(done / static_cast<double>(options.step_count()));
     };
-    while (total.steps < options.steps) {
-        round.steps = std::min(depth, options.steps - total.steps);
+    while (total.steps < options.step_count()) {
+        round.steps = std::min(depth, options.step_count() - total.steps);
         round.first_step = options.first_step + total.steps;
         halos.start();
         // Halfway, the rows to send have long reached the host, and the device has work to go on with.
@@ -147,7 +148,7 @@ RunReport TeamCall::run_steps(const codegen::Job& job, const RunOptions& options
         }
         halos.copy_back();
         if (sections.interior.count() == 0) tell(1);
-        report.steps = round.steps;
+        report.steps = round.step_count();
         add_report(total, report);
     }
     return total;

@@ -28,7 +28,8 @@ std::string with_detail(std::string_view cause) {
 }
 
 [[noreturn]] void refuse(std::string_view cause) {
-    throw DeviceError(fmt::format("cannot open a window: {}. Save the picture as a PNG instead", cause));
+    throw DeviceError(fmt::format(
+        "cannot open a window: {}. Save the picture as a PNG instead, as with -o FILE.png", cause));
 }
 
 /// Starts GLFW, or says why it cannot.
