@@ -23,7 +23,7 @@ void Memory::GiveBack::operator()(Resource* resource) const {
     }
     memory->in_use_ -= resource->size();
     memory->kept_bytes_ += resource->size();
-    memory->kept_.emplace_back(resource);
+    memory->kept_.push_back({std::unique_ptr<Resource>(resource), asked});
 }
 
 Memory::Memory(Device& device, Queue& queue, uint64_t budget)
@@ -42,13 +42,16 @@ Memory::Lease Memory::allocate(const Dimensions& dimensions, Contents contents) 
 }
 
 Memory::Kept::iterator Memory::best_fit(const Dimensions& dimensions) {
-    // Plans count exact sizes, so a larger buffer serves only while the budget is far off.
+    // Plans count exact sizes, so a larger buffer serves only while the budget is far off, or if it has
+    // served this size already: arrays and their spares trade buffers at every call.
     const bool roomy = dimensions.format == nullptr && in_use_ + (2 * dimensions.bytes) <= ceiling_ / 4;
     uint64_t most = dimensions.bytes + (roomy ? dimensions.bytes / 4 : 0);
     auto best = kept_.end();
     for (auto kept = kept_.end(); kept != kept_.begin();) {
-        const Dimensions& has = (*--kept)->dimensions();
-        if (has == dimensions) return kept;
+        const Dimensions& has = (--kept)->resource->dimensions();
+        const bool buffers = has.format == nullptr && dimensions.format == nullptr;
+        if (has == dimensions || (buffers && kept->last_asked == dimensions.bytes && has.bytes <= room()))
+            return kept;
         if (has.format != nullptr || has.bytes <= dimensions.bytes || has.bytes > most) continue;
         best = kept;
         most = has.bytes;
@@ -64,8 +67,8 @@ Memory::Lease Memory::obtain(const Dimensions& dimensions, Contents contents) {
     const auto fit = best_fit(dimensions);
     // WebGPU has no command that clears a texture.
     if (fit != kept_.end() && !(texture && contents == Contents::zeros)) {
-        if (contents == Contents::zeros) queue_.clear({fit->get(), 0, size});
-        resource = std::move(*fit);
+        if (contents == Contents::zeros) queue_.clear({fit->resource.get(), 0, size});
+        resource = std::move(fit->resource);
         kept_.erase(fit);
         kept_bytes_ -= resource->size();
     } else {
@@ -93,7 +96,7 @@ Memory::Lease Memory::obtain(const Dimensions& dimensions, Contents contents) {
     }
     in_use_ += resource->size();
     peak_ = std::max(peak_, in_use_);
-    return {resource.release(), {this}};
+    return {resource.release(), {this, size}};
 }
 
 void Memory::keep_at_most(uint64_t bytes) {
@@ -101,7 +104,7 @@ void Memory::keep_at_most(uint64_t bytes) {
     queue_.flush();
     queue_.drop_bind_groups();
     while (kept_bytes_ > bytes) {
-        kept_bytes_ -= kept_.front()->size();
+        kept_bytes_ -= kept_.front().resource->size();
         kept_.pop_front();
     }
     queue_.finish();  // The memory is free only once the work that uses it is done.

@@ -19,6 +19,7 @@ class Memory {
 public:
     struct GiveBack {
         Memory* memory;
+        uint64_t asked;  ///< In bytes.
         void operator()(Resource* resource) const;
     };
     using Lease = std::unique_ptr<Resource, GiveBack>;
@@ -33,7 +34,7 @@ public:
     /// For a transfer, which must work when the budget is spent. The budget leaves room for a few of these.
     Lease allocate_scratch(uint64_t bytes) { return obtain({bytes}, Contents::any); }
     /// For a caller's buffer or texture, which the budget does not count.
-    Lease borrow(std::unique_ptr<Resource> resource) { return {resource.release(), {this}}; }
+    Lease borrow(std::unique_ptr<Resource> resource) { return {resource.release(), {this, 0}}; }
     /// Throws OutOfMemory if `bytes` more are sure not to fit.
     void expect_room(uint64_t bytes) const;
     /// Frees what is kept.
@@ -50,7 +51,11 @@ public:
     [[nodiscard]] uint64_t kept() const { return kept_bytes_; }
 
 private:
-    using Kept = std::list<std::unique_ptr<Resource>>;
+    struct Spare {
+        std::unique_ptr<Resource> resource;
+        uint64_t last_asked = 0;
+    };
+    using Kept = std::list<Spare>;
 
     Kept::iterator best_fit(const Dimensions& dimensions);
     Lease obtain(const Dimensions& dimensions, Contents contents);

@@ -85,6 +85,14 @@ TEST_F(Gpu, SmallWorkIsBatchedAndLargeWorkIsSplit) {
     EXPECT_EQ(queue.submissions(), 10);
 }
 
+TEST_F(Gpu, ALargerBufferGoesOnServingASizeAsMemoryFills) {
+    memory.allocate(80000, Memory::Contents::any);
+    EXPECT_EQ(memory.allocate(70000, Memory::Contents::any)->size(), 80000);
+    const auto large = memory.allocate(600000, Memory::Contents::any);
+    EXPECT_EQ(memory.allocate(70000, Memory::Contents::any)->size(), 80000);
+    EXPECT_EQ(memory.allocate(72000, Memory::Contents::any)->size(), 72000);
+}
+
 TEST_F(Gpu, MemoryIsReusedAndStaysInItsBudget) {
     auto lease = memory.allocate(1 << 19, Memory::Contents::any);
     const Resource* first = lease.get();
