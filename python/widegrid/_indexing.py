@@ -110,7 +110,7 @@ def put(array: "Array", key: Any, value: Any) -> None:
     index, _ = _index_array(array, key)
     if index.dtype.kind == "b" and source.size == 1 and array.dtype.kind in "biuf":
         # In one pass, with no list of places.
-        operands = [_spread(array, index), _core.reshape(source.handle, []), array.handle]
+        operands: list[object] = [_spread(array, index), _core.reshape(source.handle, []), array.handle]
         _core.elementwise("where", operands, array.handle)
         return
     if index.dtype.kind == "b":

@@ -88,7 +88,7 @@ def squeeze(a: ArrayLike, axis: Axes | None = None) -> Array:
 def expand_dims(a: ArrayLike, axis: Axes) -> Array:
     """As `numpy.expand_dims`."""
     array = asarray(a)
-    return reshape(array, np.expand_dims(array._layout(), integers(axis)).shape)
+    return reshape(array, np.expand_dims(array._layout(), tuple(integers(axis))).shape)
 
 
 def ravel(a: ArrayLike, order: str = "C") -> Array:
