@@ -147,8 +147,8 @@ def main() -> int:
             except (ValueError, RuntimeError, MemoryError, BrokenPipeError) as error:
                 failures.append(f"{case.name}, {limits}: {error}")
                 continue
-            for interface, times in timings.items():
-                measured = rows_of(case, limits, interface, times, peers[case.name], failures)
+            for interface, by_steps in timings.items():
+                measured = rows_of(case, limits, interface, by_steps, peers[case.name], failures)
                 print(*measured, sep="\n", flush=True)
                 rows += measured
             if given.widegrid and limits == "native" and case.is_run_as_command:
