@@ -66,6 +66,9 @@ def passes(build: Path, entry: dict[str, str]) -> bool:
     if stamp.exists():
         return True
     flags = [f"--extra-arg={flag}" for flag in implied_flags(compiler_of(entry))]
+    if compiler_of(entry).name == "em++":
+        # It takes unguarded statics for a hazard, but this build has no threads.
+        flags.append("--checks=-bugprone-dynamic-static-initializers")
     command = ["clang-tidy", "--quiet", *flags, "-p", str(build), entry["file"]]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
