@@ -15,11 +15,12 @@ function(widegrid_embed target)
       # Comments would be a twentieth of the download. Their lines stay.
       string(REGEX REPLACE "//[^\n]*" "//" text "${text}")
     endif()
+    # Not inline: two targets may have shaders of one name, which the linker would merge.
     file(CONFIGURE OUTPUT "${folder}/${name}.wgsl.hpp" @ONLY CONTENT [[
 #pragma once
 #include <string_view>
 namespace widegrid::wgsl {
-inline constexpr std::string_view @name@ = R"wgsl(@text@)wgsl";
+constexpr std::string_view @name@ = R"wgsl(@text@)wgsl";
 }
 ]])
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
