@@ -12,6 +12,7 @@ from ._composed import array_equal as array_equal
 from ._composed import concatenate as concatenate
 from ._composed import diff as diff
 from ._composed import isclose as isclose
+from ._composed import pad as pad
 from ._composed import roll as roll
 from ._composed import stack as stack
 from ._composed import std as std
@@ -34,6 +35,7 @@ from ._creation import empty as empty
 from ._creation import empty_like as empty_like
 from ._creation import full as full
 from ._creation import full_like as full_like
+from ._creation import linspace as linspace
 from ._creation import load as load
 from ._creation import ones as ones
 from ._creation import ones_like as ones_like
@@ -125,6 +127,9 @@ from ._elementwise import true_divide as true_divide
 from ._elementwise import trunc as trunc
 from ._elementwise import where as where
 from ._kernel import Kernel as Kernel
+from ._quantiles import median as median
+from ._quantiles import percentile as percentile
+from ._quantiles import quantile as quantile
 from ._rearranging import broadcast_to as broadcast_to
 from ._rearranging import expand_dims as expand_dims
 from ._rearranging import extract as extract

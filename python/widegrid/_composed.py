@@ -7,10 +7,10 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Axes, device_of, integers, whole_number
+from ._arguments import Axes, device_of, integers, require, whole_number
 from ._array import Array, asarray, zeros
 from ._elementwise import isfinite, isnan, sqrt
 
@@ -60,6 +60,40 @@ def roll(a: ArrayLike, shift: Axes, axis: Axes | None = None) -> Array:
         cut = -int(by) % max(array.shape[along], 1)
         result = concatenate([result[_along(along, part)] for part in (slice(cut, None), slice(cut))], along)
     return array.copy() if result is array else result
+
+
+def _inside(places: NDArray[np.int64], side: int, mode: str) -> NDArray[np.int64]:
+    """The cells that `numpy.pad` repeats at these places past the ends of an axis."""
+    if mode == "edge":
+        return places.clip(0, side - 1)
+    if mode == "wrap":
+        return places % side
+    period = 2 * side if mode == "symmetric" else max(2 * side - 2, 1)
+    turn = places % period
+    return np.where(turn < side, turn, period - turn - (mode == "symmetric"))
+
+
+def pad(array: ArrayLike, pad_width: ArrayLike, mode: str = "constant", *, constant_values: Any = 0) -> Array:
+    """As `numpy.pad`, in the modes "constant", "edge", "reflect", "symmetric" and "wrap"."""
+    require("mode", mode, "constant", "edge", "reflect", "symmetric", "wrap")
+    source = asarray(array)
+    widths = np.broadcast_to(pad_width, (source.ndim, 2))
+    if widths.dtype.kind not in "iu" or (widths < 0).any():
+        raise _core.InputError(f"pad_width must be integers from 0 up, not {pad_width!r}")
+    fills = np.broadcast_to(constant_values, widths.shape).astype(source.dtype)
+    spans = [(int(low), side, int(high)) for side, (low, high) in zip(source.shape, widths, strict=True)]
+    result = zeros(tuple(map(sum, spans)), source.dtype, device=source.device)
+    result[tuple(slice(low, low + side) for low, side, _ in spans)] = source
+    for axis, (low, side, high) in enumerate(spans):
+        for places, fill in zip((range(-low, 0), range(side, side + high)), fills[axis], strict=True):
+            if not places:
+                continue
+            if mode != "constant":
+                if side == 0:
+                    raise _core.InputError(f"axis {axis} has no cells to pad with in the mode {mode!r}")
+                fill = result.take(low + _inside(np.arange(places.start, places.stop), side, mode), axis)
+            result[_along(axis, slice(low + places.start, low + places.stop))] = fill
+    return result
 
 
 def diff(a: ArrayLike, n: SupportsIndex = 1, axis: SupportsIndex = -1) -> Array:

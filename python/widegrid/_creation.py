@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
+from ._arguments import whole_number
 from ._array import Array, asarray, shape_of, zeros
 from ._device import Device, default_device
+from ._elementwise import floor
 from ._types import type_of
 
 type Path = str | os.PathLike[str]
@@ -75,6 +77,28 @@ def arange(
     first, second = np.array([start, start + step]).astype(dtype).astype(computed)
     with np.errstate(over="ignore"):
         return asarray(steps * (second - first) + first, dtype)
+
+
+def linspace(
+    start: float,
+    stop: float,
+    num: int = 50,
+    endpoint: bool = True,
+    *,
+    dtype: DTypeLike | None = None,
+    device: Device | None = None,
+) -> Array:
+    """As `numpy.linspace`. It computes in float64 if the device can, and else in float32."""
+    device, count = device or default_device(), whole_number("num", num)
+    dtype = np.result_type(start, stop, 1.0) if dtype is None else np.dtype(dtype)
+    computed = np.float64 if dtype == np.float64 or device.has_float64 else np.float32
+    step = (float(stop) - float(start)) / max(count - 1 if endpoint else count, 1)
+    result = arange(count, dtype=computed, device=device)
+    result *= step
+    result += float(start)
+    if endpoint and count > 1:
+        result[-1] = stop
+    return asarray(floor(result) if dtype.kind in "iu" else result, dtype)
 
 
 def zeros_like(a: Any, dtype: DTypeLike | None = None) -> Array:

@@ -17,7 +17,7 @@ _NAMES = """
     all any argmax argmin argsort around broadcast_to clip count_nonzero cumsum extract flip histogram max
     mean min moveaxis put ravel reshape round sort sum swapaxes take transpose where zeros_like
     allclose array_equal concatenate diff empty_like expand_dims full_like isclose ones_like roll squeeze
-    stack std var
+    median pad percentile quantile stack std var
 """
 
 

@@ -19,6 +19,9 @@ ODD = np.array([0, 1, np.nan, np.inf, -np.inf, 1e-9], np.float32)
         lambda a: np.roll(a, 200),
         lambda a: np.roll(a, (-3, 131, 40), (0, 1, 0)),
         lambda a: np.roll(a[:0], 2, 0),
+        lambda a: np.pad(a, 2),
+        lambda a: np.pad(a.astype("i2"), ((0, 3), (1, 2)), constant_values=((1, 2), (3.5, 4))),
+        lambda a: np.pad(a[:0], (1, 0), constant_values=7),
         lambda a: np.diff(a, 2, 0),
         lambda a: np.diff(a > 1000),
         lambda a: np.diff(a[:2], 5, 0),
@@ -73,3 +76,37 @@ def test_arange(arguments):
 def test_shapes_that_do_not_join_are_named():
     with pytest.raises(ValueError, match=r"\(23, 131\) and \(131,\) cannot be joined"):
         wg.concatenate([A, A[0]])
+
+
+@pytest.mark.usefixtures("device")
+@pytest.mark.parametrize("mode", ["edge", "reflect", "symmetric", "wrap"])
+def test_pad_repeats_cells(mode):
+    for cells, widths in [(A, 3), (A[:4, :1], ((9, 14), (0, 5))), (A[0].astype("u2"), (300, 1))]:
+        found = wg.pad(cells, widths, mode).numpy()
+        np.testing.assert_array_equal(found, np.pad(cells, widths, mode), strict=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((A, -1), "from 0 up"),
+        ((A, 1.5), "integers"),
+        ((A[:0], 1, "edge"), "no cells"),
+        ((A, 1, "mean"), "only"),
+    ],
+)
+def test_pad_names_mistakes(arguments, message):
+    with pytest.raises(wg.InputError, match=message):
+        wg.pad(*arguments)
+
+
+@pytest.mark.parametrize("dtype", [None, "f4", "i4"])
+@pytest.mark.parametrize("arguments", [(0, 1), (-7.5, 90, 3001), (5, -5, 8, False), (2, 3, 1), (2, 3, 0)])
+def test_linspace(arguments, dtype):
+    found = wg.linspace(*arguments, dtype=dtype).numpy()
+    np.testing.assert_allclose(found, np.linspace(*arguments, dtype=dtype), atol=1e-13, strict=True)
+
+
+def test_linspace_needs_no_float64():
+    found = wg.linspace(-1, 2, 1000, dtype="f4", device=wg.Device(limits="default")).numpy()
+    np.testing.assert_allclose(found, np.linspace(-1, 2, 1000, dtype="f4"), atol=3e-7, strict=True)

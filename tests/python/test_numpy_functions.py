@@ -176,7 +176,7 @@ def test_forms_are_known_on_the_host():
 @pytest.mark.parametrize(
     ("call", "error", "text"),
     [
-        ("np.median(a)", TypeError, "no numpy.median"),
+        ("np.cov(a)", TypeError, "no numpy.cov"),
         ("np.fft.fft(a)", TypeError, "no numpy.fft.fft"),
         ("np.sum(a, where=True)", TypeError, "where"),
         ("a.max(initial=0)", TypeError, "initial"),
