@@ -4,7 +4,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { folders, launch, serve, withoutJspi } from '../../tests/web/chromium.mjs';
 
 const { values, positionals } = parseArgs({ options: { gpu: { type: 'boolean' } }, allowPositionals: true });
@@ -23,11 +23,13 @@ for (const jspi of [true, false]) {
   const result = await page.evaluate(async (sides) => (await import('/bench/page.mjs')).measure(sides), sides);
   await page.close();
   files.delete(undefined);
-  const gzipped = (name) => gzipSync(readFileSync(join(folders['/widegrid/'], name)), { level: 9 }).length;
-  const download = [...files].reduce((bytes, name) => bytes + gzipped(name), 0);
+  const contents = [...files].map((name) => readFileSync(join(folders['/widegrid/'], name)));
+  const [gzipped, brotli] = [(bytes) => gzipSync(bytes, { level: 9 }), (bytes) => brotliCompressSync(bytes)].map(
+    (compress) => (contents.reduce((sum, bytes) => sum + compress(bytes).length, 0) / 1000).toFixed(0),
+  );
 
   console.log(`Chromium ${browser.version()} on ${result.adapter}, ${jspi ? 'with' : 'without'} JSPI`);
-  console.log(`  download, gzipped: ${(download / 1000).toFixed(0)} KB (${[...files].join(', ')})`);
+  console.log(`  download: ${gzipped} KB gzipped, ${brotli} KB with Brotli (${[...files].join(', ')})`);
   const [own, shared, byHand] = [result.ownCall[0], ...result.sharedCall].map((time) => `${time.toFixed(3)} ms`);
   console.log(`  a small call: ${own}; on the page's device ${shared}, and by hand ${byHand}`);
   for (const { name, side, widegrid, byHand, difference, schedule } of result.races) {
