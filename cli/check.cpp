@@ -74,7 +74,9 @@ void check_kernel(const CommonFlags& common, const CheckFlags& flags) {
     }
     const std::vector<std::string> shaders = call.kernel.check(call.values, call.options);
     if (common.json) {
-        Json json{{"ok", true}, {"diagnostics", Json::array()}, {"parameters", parameters_json(call.kernel)}};
+        Json json{{"ok", true},
+                  {"diagnostics", diagnostics_json(call.kernel.warnings())},
+                  {"parameters", parameters_json(call.kernel)}};
         if (flags.emit) json["shaders"] = shaders;
         print_json(json);
     } else if (flags.emit) {

@@ -92,6 +92,9 @@ public:
 
     [[nodiscard]] const std::vector<Parameter>& parameters() const;
 
+    /// About code that is valid, but rarely meant, such as `1 / 2`. The device has noted each.
+    [[nodiscard]] const std::vector<Diagnostic>& warnings() const;
+
     /// Queues `options.steps` steps. Every array must be given. Mistakes throw before any array changes.
     RunReport operator()(const Arguments& arguments, const RunOptions& options = {}) const;
 

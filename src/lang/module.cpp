@@ -5,6 +5,7 @@
 #include "lang/parameters.hpp"
 #include "lang/parser.hpp"
 #include "lang/resolve.hpp"
+#include "lang/suspects.hpp"
 
 namespace widegrid::lang {
 
@@ -14,6 +15,7 @@ struct Module::Parsed {
     std::vector<TypedConstant> globals;
     Types types;
     Interface interface;
+    std::vector<Diagnostic> warnings;
 
     void read() {
         file = Parser(source.text, Dialect::kernel).file();
@@ -25,6 +27,10 @@ struct Module::Parsed {
             globals[index] = Lowering(compilation).global(file.globals[index]);
         interface = read_interface(compilation);
         types = std::move(compilation.types);
+        for (const Mistake& suspect : find_suspects(file)) {
+            warnings.push_back(source.diagnose(suspect.where, suspect.message, suspect.help));
+            warnings.back().severity = Severity::warning;
+        }
     }
 
     Program lower(const Specialisation& request, Compilation& compilation) const {
@@ -67,6 +73,10 @@ Module::Module(std::string_view source, std::string file) {
 
 const std::vector<Parameter>& Module::parameters() const {
     return parsed_->interface.parameters;
+}
+
+const std::vector<Diagnostic>& Module::warnings() const {
+    return parsed_->warnings;
 }
 
 Program Module::specialise(const Specialisation& request) const {

@@ -37,6 +37,8 @@ public:
     /// In order of first appearance.
     [[nodiscard]] const std::vector<Parameter>& parameters() const;
 
+    [[nodiscard]] const std::vector<Diagnostic>& warnings() const;
+
     /// Checks types, unrolls loops and specialises helpers. Throws KernelError, or InputError for a constant
     /// that is missing or does not fit.
     [[nodiscard]] Program specialise(const Specialisation& request) const;

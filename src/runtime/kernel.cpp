@@ -164,10 +164,19 @@ std::shared_ptr<const Kernel> Context::kernel(const std::string& source, const s
 }  // namespace runtime
 
 Kernel::Kernel(const Device& device, std::string_view source, std::string name)
-    : state_(std::make_shared<runtime::KernelState>(device, source, std::move(name))) {}
+    : state_(std::make_shared<runtime::KernelState>(device, source, std::move(name))) {
+    for (const Diagnostic& each : warnings()) {
+        device.note(fmt::format("{}:{}:{}: warning: {}; {}", each.file, each.line, each.column, each.message,
+                                each.help));
+    }
+}
 
 const std::vector<Parameter>& Kernel::parameters() const {
     return state_->module.parameters();
+}
+
+const std::vector<Diagnostic>& Kernel::warnings() const {
+    return state_->module.warnings();
 }
 
 RunReport Kernel::operator()(const Arguments& arguments, const RunOptions& options) const {

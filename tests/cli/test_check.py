@@ -107,3 +107,13 @@ def test_shapes_that_differ_and_a_misspelt_argument(widegrid):
     assert widegrid.refusal("check", name, "aplha=2").splitlines()[-1] == (
         "widegrid: error: the kernel has no parameter 'aplha'; it has a, u, alpha; did you mean 'alpha'?"
     )
+
+
+def test_warnings_come_with_check_and_with_run(widegrid):
+    name = widegrid.kernel("@kernel fn k(b: out<f32>) {\n    b = 1 / 2;\n}\n")
+    line = "kernel.wgsl:2:9: warning: 1 / 2 is 0, since both are integers; for the fraction, write 1.0 / 2.0"
+    assert line in widegrid("check", name).stderr
+    assert line in widegrid("run", name, "--shape", "3", "-o", "b.npy", "--quiet").stderr
+    answer = widegrid.json("check", name)
+    assert answer["ok"]
+    assert [(each["severity"], each["line"]) for each in answer["diagnostics"]] == [("warning", 2)]

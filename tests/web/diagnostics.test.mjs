@@ -52,3 +52,12 @@ inPage('64-bit arithmetic is refused with advice', async (wg, { rejects }) => {
   const run = async () => (await device.kernel('@kernel fn f(u: inout<f64>) { u = u * u; }')).check();
   await rejects(run(), wg.KernelError, 'f32');
 });
+
+inPage('warnings are data, and notes', async (wg, { equal }) => {
+  const notes = [];
+  using device = await wg.Device.open({ onNote: (line) => notes.push(line) });
+  using kernel = await device.kernel('@kernel fn f(u: inout<f32>) {\n    u *= 1 / 2;\n}', 'mine.wgsl');
+  const [{ severity, line, column, message, help }] = kernel.warnings;
+  equal([severity, line, column], ['warning', 2, 10]);
+  equal(notes.at(-1), `mine.wgsl:2:10: warning: ${message}; ${help}`);
+});

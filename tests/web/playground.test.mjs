@@ -53,8 +53,10 @@ playground('mistakes are marked at their line, and the last good kernel runs on'
   await press(page, 'Step');
   assert.equal((await cells(page)).data[0], 1);
 
-  await write(page, counter);
-  assert.equal(await page.locator('.line.error').count(), 0);
+  await write(page, counter.replace('u += by', 'u += 1 / 2 * by'), /Line 2.*is 0.*compiles/);
+  assert.equal(await page.locator('.line:nth-child(2).warning u').textContent(), '1 / 2');
+  await write(page, counter, /^✓/);
+  assert.equal(await page.locator('.line:is(.error, .warning)').count(), 0);
   await page.getByLabel('by', { exact: true }).fill('2.5');
   await press(page, 'Step');
   assert.equal((await cells(page)).data.at(-1), 3.5);

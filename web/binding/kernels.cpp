@@ -57,7 +57,9 @@ val make(const Js& call) {
                                  {"output", parameter.output},
                                  {"default", fallback ? Out(*fallback) : Out(val::undefined())}}));
     }
-    return object({{"handle", hold("kernel", device, kernel)}, {"parameters", parameters}});
+    return object({{"handle", hold("kernel", device, kernel)},
+                   {"parameters", parameters},
+                   {"warnings", to_js(kernel->warnings())}});
 }
 
 val run(const Js& call) {

@@ -34,11 +34,13 @@ export class Editor {
     byId('editor').scrollTo(0, 0);
   }
 
-  accept(): void {
-    if (this.#code.ariaInvalid === 'true') this.#paint();
+  accept(warnings: readonly Diagnostic[]): void {
+    if (this.#lines.querySelector('.underlay')) this.#paint();
     this.#code.ariaInvalid = 'false';
-    const verdict = '✓ The kernel compiles.';
-    if (this.#messages.textContent !== verdict) this.#messages.textContent = verdict;
+    const messages = [...warnings.flatMap((each) => this.#mark(each)), element('p', {}, '✓ The kernel compiles.')];
+    // A screen reader reads out every replacement.
+    const text = messages.map((message) => message.textContent).join('');
+    if (this.#messages.textContent !== text) this.#messages.replaceChildren(...messages);
   }
 
   /** Marks what `error` says of the present text. `outcome` says what runs instead. */
@@ -71,8 +73,8 @@ export class Editor {
       const before = characters.slice(0, column - 1).join('');
       const marked = characters.slice(column - 1, column - 1 + length).join('');
       const underline = element('u', {}, marked || ' ');
-      if (severity === 'error') {
-        row.classList.add('error');
+      if (severity !== 'note') {
+        row.classList.add(severity);
         row.append(element('span', { className: 'underlay' }, before, underline));
       }
       const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, before.length);

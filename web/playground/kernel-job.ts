@@ -1,6 +1,6 @@
 // The user's kernel, with an array for each of its array parameters.
 import { InputError } from 'widegrid';
-import type { Arguments, Device, DeviceArray, Kernel, Parameter, Shape } from 'widegrid';
+import type { Arguments, Device, DeviceArray, Diagnostic, Kernel, Parameter, Shape } from 'widegrid';
 import { makeInput } from './input.js';
 import type { Input } from './input.js';
 import type { Job, Layout } from './job.js';
@@ -113,6 +113,10 @@ export class KernelJob implements Job {
   get draft(): Draft {
     const { source, values } = this.#state;
     return { source, values: () => values };
+  }
+
+  get warnings(): readonly Diagnostic[] {
+    return this.#state.kernel.warnings;
   }
 
   get names(): string[] {

@@ -147,7 +147,7 @@ export class Session {
       this.#player.revised();
       this.#good.set(example, job.draft);
       hideNotice();
-      if (editor.text === draft.source) editor.accept();
+      if (editor.text === draft.source) editor.accept(job.warnings);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const good = this.#good.get(example);

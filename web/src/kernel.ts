@@ -3,6 +3,7 @@ import type { Value } from './cells.js';
 import type { Device } from './device.js';
 import { call } from './engine.js';
 import type { Control } from './engine.js';
+import type { Diagnostic } from './errors.js';
 import { Resource } from './resource.js';
 
 /** What lies past an array's edge, with scipy.ndimage's meanings. */
@@ -62,18 +63,22 @@ export interface RunReport {
 export interface KernelInfo {
   handle: number;
   parameters: Parameter[];
+  warnings: Diagnostic[];
 }
 
 /** A kernel file, ready to run on arrays of any size. */
 export class Kernel extends Resource {
   readonly device: Device;
   readonly parameters: readonly Parameter[];
+  /** About code that is valid, but rarely meant, such as `1 / 2`. The device has noted each. */
+  readonly warnings: readonly Diagnostic[];
 
   /** @internal */
   constructor(device: Device, info: KernelInfo) {
     super('kernel', info.handle);
     this.device = device;
     this.parameters = info.parameters;
+    this.warnings = info.warnings;
   }
 
   /** Resolves once the steps are queued on the device. Mistakes reject before any array changes. */
