@@ -37,10 +37,10 @@ export class Editor {
   accept(warnings: readonly Diagnostic[]): void {
     if (this.#lines.querySelector('.underlay')) this.#paint();
     this.#code.ariaInvalid = 'false';
-    const messages = [...warnings.flatMap((each) => this.#mark(each)), element('p', {}, '✓ The kernel compiles.')];
+    const verdict = '✓ The kernel compiles.';
     // A screen reader reads out every replacement.
-    const text = messages.map((message) => message.textContent).join('');
-    if (this.#messages.textContent !== text) this.#messages.replaceChildren(...messages);
+    if (warnings.length === 0 && this.#messages.textContent === verdict) return;
+    this.#messages.replaceChildren(...warnings.flatMap((each) => this.#mark(each)), element('p', {}, verdict));
   }
 
   /** Marks what `error` says of the present text. `outcome` says what runs instead. */
