@@ -28,10 +28,11 @@ class _Ranked:
             raise _core.InputError(f"a quantile needs at least one cell, and the array is {array.shape}")
         sides = [array.shape[i] for i in kept]
         self.shape = [array.shape[i] if i in kept else 1 for i in every] if keepdims else sides
-        self.dtype, self.device = array.dtype, array.device
         if kept != list(range(len(kept))):
             array = array.transpose([*kept, *axes])
         self._cells = sort(array.reshape([*sides, self.count]))
+        # A NaN sorts last.
+        self._has_nan = isnan(self._cells[..., -1:]).reshape(sides) if array.dtype.kind == "f" else None
 
     def at(self, rank: int | slice) -> Any:
         """One line's cells come to the host, where any device's results can be float64."""
@@ -39,10 +40,10 @@ class _Ranked:
         return np.asarray(cells) if self._cells.ndim == 1 else cells
 
     def result(self, values: Any) -> Array:
-        """NaN for each line that has one, which then sorts last."""
-        array = asarray(values, device=self.device)
-        if self.dtype.kind == "f":
-            array = where(isnan(asarray(self.at(-1), device=self.device)), np.nan, array)
+        """The values, or NaN for each line that has one."""
+        array = asarray(values, device=self._cells.device)
+        if self._has_nan is not None:
+            array = where(self._has_nan, np.nan, array)
         return array.reshape(self.shape)
 
 
@@ -65,10 +66,13 @@ def quantile(
     results = []
     for position in np.ravel(q).astype(float) * (ranked.count - 1):
         rank, share = math.floor(position), float(position % 1)
-        low, high = (ranked.at(each).astype(dtype) for each in (rank, math.ceil(position)))
-        # From the nearer end, so that neither end is rounded.
-        near, offset = (low, share) if share < 0.5 else (high, share - 1)
-        results.append(ranked.result(near + (high - low) * offset if share else low))
+        value = low = ranked.at(rank).astype(dtype)
+        if share:
+            high = ranked.at(rank + 1).astype(dtype)
+            # From the nearer end, so that neither end is rounded.
+            near, offset = (low, share) if share < 0.5 else (high, share - 1)
+            value = near + (high - low) * offset
+        results.append(ranked.result(value))
     return deliver(stack(results).reshape([*np.shape(q), *ranked.shape]))
 
 
