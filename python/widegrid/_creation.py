@@ -88,10 +88,14 @@ def linspace(
     dtype: DTypeLike | None = None,
     device: Device | None = None,
 ) -> Array:
-    """As `numpy.linspace`. It computes in float64 if the device can, and else in float32."""
+    """As `numpy.linspace`. On a device without float64, only float32 and float16 are made, in float32."""
     device, count = device or default_device(), whole_number("num", num)
     dtype = np.result_type(start, stop, 1.0) if dtype is None else np.dtype(dtype)
-    computed = np.float64 if dtype == np.float64 or device.has_float64 else np.float32
+    if not device.has_float64 and dtype not in (np.float32, np.float16):
+        raise _core.InputError(
+            f"a linspace of {dtype} needs float64, which this device lacks; give dtype='float32'"
+        )
+    computed = np.float64 if device.has_float64 else np.float32
     step = (float(stop) - float(start)) / max(count - 1 if endpoint else count, 1)
     result = arange(count, dtype=computed, device=device)
     result *= step

@@ -107,6 +107,15 @@ def test_linspace(arguments, dtype):
     np.testing.assert_allclose(found, np.linspace(*arguments, dtype=dtype), atol=1e-13, strict=True)
 
 
-def test_linspace_needs_no_float64():
-    found = wg.linspace(-1, 2, 1000, dtype="f4", device=wg.Device(limits="default")).numpy()
+def test_linspace_of_large_integers_is_exact():
+    found = wg.linspace(0, 10**9 + 7, 4, dtype="i4")
+    assert found.tolist() == [0, 333333335, 666666671, 1000000007]
+
+
+def test_linspace_without_float64():
+    device = wg.Device(limits="default")
+    for dtype in (None, "i4"):
+        with pytest.raises(wg.InputError, match="needs float64"):
+            wg.linspace(0, 10**9 + 7, 4, dtype=dtype, device=device)
+    found = wg.linspace(-1, 2, 1000, dtype="f4", device=device).numpy()
     np.testing.assert_allclose(found, np.linspace(-1, 2, 1000, dtype="f4"), atol=3e-7, strict=True)
