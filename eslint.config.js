@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import globals from 'globals';
+// It needs TypeScript 6's API, so package.json installs that as `typescript`. tsc is that of `@typescript/native`.
 import typescript from 'typescript-eslint';
 
 export default [

@@ -55,7 +55,7 @@ before(async () => {
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
   const tarball = (await run('npm', 'pack', '--silent', join(build, 'web/package'))).trim();
   const versions = JSON.parse(readFileSync(join(root, 'package.json'))).devDependencies;
-  const tools = ['vite', 'typescript'].map((name) => `${name}@${versions[name]}`);
+  const tools = ['vite', '@typescript/native'].map((name) => `${name}@${versions[name]}`);
   await run('npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', `./${tarball}`, ...tools);
   vite = await import(createRequire(join(project, 'package.json')).resolve('vite'));
 });
