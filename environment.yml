@@ -4,7 +4,8 @@ channels:
   - nodefaults
 dependencies:
   # Build
-  - cxx-compiler=2.0.0
+  - gxx=16.2.0
+  - binutils=2.46.1
   - cmake=4.4.4
   - ninja=1.13.2
   - ccache=4.14
@@ -31,7 +32,7 @@ dependencies:
   - libvulkan-loader=1.4.357.0
   # Tests and benchmark peers
   - gtest=1.18.0
-  - python=3.12
+  - python=3.12  # The oldest that the package supports
   - numpy=2.5.4
   - scipy=1.18.1
   - tifffile=2026.9.20

@@ -57,7 +57,7 @@ void check_plain(const CommonFlags& common, const CheckFlags& flags, std::string
         throw InputError(
             fmt::format("{} is a plain shader; arguments and --emit are for kernel files", name));
     const std::vector<Diagnostic> found = check_shader(Device(device_options(common)), source, name);
-    if (std::ranges::count(found, Severity::error, &Diagnostic::severity) > 0) throw KernelError(found);
+    if (std::ranges::contains(found, Severity::error, &Diagnostic::severity)) throw KernelError(found);
     for (const Diagnostic& warning : found) fmt::print(stderr, "{}\n", to_string(warning));
     if (common.json) {
         print_json({{"ok", true}, {"diagnostics", diagnostics_json(found)}});

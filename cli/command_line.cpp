@@ -205,8 +205,7 @@ CLI::App& add_command(CLI::App& app, const Command& command, Given& given) {
 std::string command_that_mentions(const CLI::App& app, const std::string& word) {
     for (const CLI::App* command : app.get_subcommands({})) {
         for (const CLI::Option* option : command->get_options()) {
-            if (option->get_positional() &&
-                (" " + option->get_description()).find(" " + word + ",") != std::string::npos)
+            if (option->get_positional() && (" " + option->get_description()).contains(" " + word + ","))
                 return fmt::format("; see 'widegrid {} --help'", command->get_name());
         }
     }
@@ -242,7 +241,7 @@ void refuse_extras(const CLI::App& app, const std::string& usage) {
 void refuse_undistributed(const CLI::App& command, const std::string& usage) {
     constexpr std::array<std::string_view, 7> distributed{"run",  "reduce",   "histogram", "heat",
                                                           "life", "reaction", "fluid"};
-    if (std::ranges::count(distributed, command.get_name()) > 0) return;
+    if (std::ranges::contains(distributed, command.get_name())) return;
     throw InputError(
         fmt::format("'{}' is not distributed; --mpi works with run, reduce, histogram and sim heat, life, "
                     "reaction and fluid",

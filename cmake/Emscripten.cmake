@@ -9,7 +9,7 @@ if(NOT Fmt_INCLUDE_DIR OR NOT Json_INCLUDE_DIR)
 endif()
 
 add_library(widegrid_emscripten STATIC "${CMAKE_CURRENT_LIST_DIR}/fmt.cpp")
-target_compile_features(widegrid_emscripten PUBLIC cxx_std_20)
+target_compile_features(widegrid_emscripten PUBLIC cxx_std_23)
 target_include_directories(widegrid_emscripten PUBLIC "${PROJECT_SOURCE_DIR}/src/gpu/browser/include")
 target_include_directories(widegrid_emscripten SYSTEM PUBLIC "${Fmt_INCLUDE_DIR}" "${Json_INCLUDE_DIR}")
 target_compile_definitions(widegrid_emscripten PUBLIC FMT_USE_LOCALE=0 FMT_OPTIMIZE_SIZE=1)

@@ -41,7 +41,7 @@ function(widegrid_layer name)
   add_library(widegrid_${name} STATIC ${sources})
   set_target_properties(widegrid_${name} PROPERTIES EXPORT_NAME ${name})
   set_property(GLOBAL APPEND PROPERTY WIDEGRID_LAYERS widegrid_${name})
-  target_compile_features(widegrid_${name} PUBLIC cxx_std_20)
+  target_compile_features(widegrid_${name} PUBLIC cxx_std_23)
   target_include_directories(widegrid_${name}
     PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
     PRIVATE "${PROJECT_SOURCE_DIR}/src")

@@ -200,7 +200,7 @@ void run_filter(Invocation& call) {
     std::ranges::transform(all, names.begin(), &Kind::name);
     const Kind& kind = all[call.choice("filter", names)];
     for (const Option& each : own_options()) {
-        if (call.has(each.key()) && std::ranges::count(kind.options, each.key()) == 0)
+        if (call.has(each.key()) && !std::ranges::contains(kind.options, each.key()))
             throw InputError(fmt::format("{} does not apply to the {} filter", each.key(), kind.name));
     }
     FilterOptions options = options_of(call);
@@ -213,7 +213,7 @@ void run_filter(Invocation& call) {
             call.text("input")));
     }
     FileInfo result = call.inspect_input();
-    if (std::ranges::count(kind.options, "--iterations") > 0) result.type = Scalar::boolean;
+    if (std::ranges::contains(kind.options, "--iterations")) result.type = Scalar::boolean;
     if (options.output) result.type = *options.output;
     call.expect(result);
     const Array input = call.input();

@@ -188,7 +188,7 @@ int run_bench(const DeviceOptions& device_options, const BenchOptions& options) 
     }
     const Json machine{{"name", adapter.name}, {"driver", adapter.driver}, {"kind", to_string(adapter.kind)}};
     Json json{{"adapter", machine}, {"small", small}, {"cases", results}};
-    if (std::ranges::count(options.groups, storage_group) > 0)
+    if (std::ranges::contains(options.groups, storage_group))
         json["storage"] = bench::compare_storages(device, device_options, options);
     // The cache folder's name need not be valid UTF-8.
     if (options.json) fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));

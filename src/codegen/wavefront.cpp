@@ -35,7 +35,7 @@ void check_fusable(const Job& job, const Pass& pass) {
     require(!job.needs_real_cells(pass.phases), "the kernel has an accum or a loop of unknown length");
     require(!job.any(pass.phases, &lang::Phase::roams), "a loop over neighbours is too long to unroll");
     require(!job.is_entangled(), "the kernel changes a table");
-    require(std::ranges::count(job.written(pass.phases), true) > 0, "the kernel stores nothing");
+    require(std::ranges::contains(job.written(pass.phases), true), "the kernel stores nothing");
     require(!job.any(pass.phases, &lang::Phase::uses_index64), "the kernel calls index64()");
     require(std::ranges::max(job.reach(pass.phases)) <= max_reach, "the reach is too long for an exchange");
     uint64_t taps = 0;

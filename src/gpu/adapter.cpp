@@ -26,7 +26,7 @@ std::string summary(const AdapterInfo& info) {
 }
 
 bool mentions(std::string_view text, std::string_view part) {
-    return lower_case(text).find(lower_case(part)) != std::string::npos;
+    return lower_case(text).contains(lower_case(part));
 }
 
 }  // namespace

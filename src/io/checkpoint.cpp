@@ -87,7 +87,7 @@ CheckpointRecord resume(const CheckpointFolder& folder, const Kernel& kernel, Ch
     }
     for (const auto& [name, hashes] : call.inputs) {
         std::vector<std::string>& known = saved.inputs[name];
-        if (std::ranges::count(known, hashes.front()) == 0) known.push_back(hashes.front());
+        if (!std::ranges::contains(known, hashes.front())) known.push_back(hashes.front());
     }
     return saved;
 }

@@ -19,7 +19,7 @@ std::string boundary_text(const Parameter& parameter, const RunOptions& options)
                                   : options.boundary.value_or(parameter.boundary.value_or(Boundary()));
     std::vector<std::string_view> modes(boundary.modes.size());
     std::ranges::transform(boundary.modes, modes.begin(), [](Mode mode) { return to_string(mode); });
-    const bool filled = std::ranges::count(boundary.modes, Mode::constant) > 0;
+    const bool filled = std::ranges::contains(boundary.modes, Mode::constant);
     return fmt::format("{}{}", fmt::join(modes, ","), filled ? ":" + to_string(boundary.fill) : "");
 }
 
@@ -50,7 +50,7 @@ bool same_value(const Parameter& parameter, const std::string& first, const std:
 // anyway, or if no step is left to read it.
 bool same_input(const CheckpointRecord& saved, const std::string& name, const std::string& hash,
                 bool finished) {
-    return std::ranges::count(entry_of(saved.inputs, name), hash) > 0 ||
+    return std::ranges::contains(entry_of(saved.inputs, name), hash) ||
            std::ranges::any_of(saved.arrays, [&](const auto& result) {
                return result.second == hash && (finished || result.first == name);
            });

@@ -196,8 +196,8 @@ Reals fold_geometry(std::string_view name, Arguments arguments) {
 // The lanes of a packed word, as the function's name describes them.
 struct Lanes {
     explicit Lanes(std::string_view name)
-        : width(name.find("x16") == std::string_view::npos ? 8 : 16),
-          is_signed(name.ends_with("snorm") || name.find("I8") != std::string_view::npos),
+        : width(name.contains("x16") ? 16 : 8),
+          is_signed(name.ends_with("snorm") || name.contains("I8")),
           high((int64_t{1} << (is_signed ? width - 1 : width)) - 1) {}
 
     [[nodiscard]] int64_t read(Number word, uint32_t lane) const {

@@ -71,7 +71,7 @@ constexpr auto table = std::to_array<Builtin>({
 // clang-format on
 
 bool is_generic(char letter) {
-    return std::string_view("TV3MQSX").find(letter) != std::string_view::npos;
+    return std::string_view("TV3MQSX").contains(letter);
 }
 
 // What the first parameter's letter asks for, if `type` is something else.

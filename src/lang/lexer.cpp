@@ -79,21 +79,21 @@ size_t number_length(std::string_view rest) {
     size_t length = word_length(rest);
     if (rest.substr(length).starts_with('.')) length += 1 + word_length(rest.substr(length + 1));
     const bool sign = rest.substr(length).starts_with('+') || rest.substr(length).starts_with('-');
-    if (sign && exponent.find(rest[length - 1]) != std::string_view::npos) {
+    if (sign && exponent.contains(rest[length - 1])) {
         length += 1 + word_length(rest.substr(length + 1));
     }
     return length;
 }
 
 size_t symbol_length(std::string_view rest) {
-    if (std::string_view("()[]{},;:.@~").find(rest.front()) != std::string_view::npos) return 1;
+    if (std::string_view("()[]{},;:.@~").contains(rest.front())) return 1;
     static constexpr std::array<std::string_view, 21> longer{
         "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++",
         "--",  "->",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="};
     for (const std::string_view symbol : longer) {
         if (rest.starts_with(symbol)) return symbol.size();
     }
-    return std::string_view("+-*/%&|^!<>=").find(rest.front()) != std::string_view::npos ? 1 : 0;
+    return std::string_view("+-*/%&|^!<>=").contains(rest.front()) ? 1 : 0;
 }
 
 [[noreturn]] void refuse_character(Character character, size_t at) {
@@ -173,7 +173,7 @@ std::pair<Base, Number> read_number(const Token& token) {
     const bool hex = is_hexadecimal(token.text);
     std::string_view digits = token.text.substr(hex ? 2 : 0);
     const bool exponent = digits.find_first_of(hex ? "pP" : "eE") != std::string_view::npos;
-    const bool fraction = exponent || digits.find('.') != std::string_view::npos;
+    const bool fraction = exponent || digits.contains('.');
     const Base base =
         take_suffix(digits, !hex || exponent).value_or(fraction ? Base::abstract_float : Base::abstract_int);
     if (!hex && !fraction && digits.size() > 1 && digits.front() == '0') {

@@ -135,7 +135,7 @@ private:
         }
         if (kind == Mark::lookup) {
             const Lookup& lookup = compilation_.lookups[id];
-            if (std::ranges::count(phase.lookups, lookup) == 0) phase.lookups.push_back(lookup);
+            if (!std::ranges::contains(phase.lookups, lookup)) phase.lookups.push_back(lookup);
             if (!lookup.combine) return {Hole::Kind::table_read, lookup.parameter};
             return {Hole::Kind::accumulate, lookup.parameter, static_cast<uint32_t>(*lookup.combine)};
         }

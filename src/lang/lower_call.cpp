@@ -205,7 +205,7 @@ Operand Lowering::call_helper(const Expr& expr) {
         const TypedConstant& result = attempt(Keep::all)->result;
         if (result.value) return {.type = result.type, .value = result.value};
     }
-    Keep keep = std::ranges::count(arguments, Access::in, &Slot::access) > 0 ? Keep::integers : Keep::none;
+    Keep keep = std::ranges::contains(arguments, Access::in, &Slot::access) ? Keep::integers : Keep::none;
     const Instance* instance = attempt(keep);
     while (keep != Keep::all &&
            (instance->needs_constant || shared_.declarations[instance->declaration].unbounded ||
@@ -240,7 +240,7 @@ Operand Lowering::emit_call(const Instance& instance, Operands arguments) {
         if (argument.type != variable.type) {
             copies.emplace_back(argument, named(argument, "copy", "var"));
             argument = copies.back().second;
-        } else if (std::ranges::count(passed, &variable) > 0) {
+        } else if (std::ranges::contains(passed, &variable)) {
             fail(argument.span, "this variable is passed by pointer twice");
         }
         passed.push_back(&variable);

@@ -96,8 +96,7 @@ Operand Lowering::member(const Expr& expr) {
 }
 
 Operand Lowering::swizzle(const Expr& expr, const Operand& vector) {
-    const std::string_view all =
-        std::string_view("rgba").find(expr.text.front()) == std::string_view::npos ? "xyzw" : "rgba";
+    const std::string_view all = std::string_view("rgba").contains(expr.text.front()) ? "rgba" : "xyzw";
     const std::string_view letters = all.substr(0, vector.type->count);
     if (expr.text.size() > 4 || expr.text.find_first_not_of(letters) != std::string_view::npos) {
         fail(expr.member_span(), fmt::format("{} has no component '{}'", to_string(vector.type), expr.text),

@@ -80,7 +80,7 @@ Instance Lowering::helper(const Global& function, std::vector<Slot> arguments) {
         fmt::format("fn {}({}){}{} {{", mark(Mark::declaration, shared_.declarations.size()),
                     fmt::join(parameters, ", "), function.type ? " -> " : "", result);
     return {shared_.declare(std::move(made)), result_, indexes_at_run_time_, reads_,
-            std::ranges::count(function.formals, Access::accum, &Formal::access) > 0};
+            std::ranges::contains(function.formals, Access::accum, &Formal::access)};
 }
 
 Entry Lowering::kernel(const Global& function, std::vector<Slot> arguments) {

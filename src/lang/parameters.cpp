@@ -74,7 +74,7 @@ Boundary read_boundary(const Attribute& attribute, const Parameter& array, Lower
                  fmt::format("unknown boundary '{}'{}", argument.text, did_you_mean(argument.text, modes)),
                  "the boundaries are reflect, nearest, mirror, wrap and constant");
         } else if (&argument != &attribute.arguments.back() ||
-                   std::ranges::count(boundary.modes, Mode::constant) == 0) {
+                   !std::ranges::contains(boundary.modes, Mode::constant)) {
             fail(argument.span, "a boundary's value comes last, and needs the mode 'constant'",
                  "write @boundary(constant, 1)");
         } else {
@@ -177,7 +177,7 @@ void merge(Parameter& first, Span first_span, const Parameter& next, Span where)
 }  // namespace
 
 bool is_call_option(std::string_view name) {
-    return std::ranges::count(call_options, name) > 0;
+    return std::ranges::contains(call_options, name);
 }
 
 Interface read_interface(Compilation& compilation) {

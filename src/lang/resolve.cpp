@@ -137,8 +137,7 @@ private:
             name.target = global->second;
             uses_[current_].push_back({global->second, name.span});
         } else if (!named_types().contains(name.text) && generic_shape(name.text) == nullptr &&
-                   find_builtin(name.text) == nullptr &&
-                   std::ranges::count(special_names(), name.text) == 0) {
+                   find_builtin(name.text) == nullptr && !std::ranges::contains(special_names(), name.text)) {
             unknown(name, what);
         }
         const bool pointer = name.is_predeclared("ptr");

@@ -12,7 +12,7 @@ namespace widegrid::lang {
 namespace {
 
 bool is_one_of(std::string_view symbol, std::string_view symbols) {
-    return symbol.size() == 1 && symbols.find(symbol.front()) != std::string_view::npos;
+    return symbol.size() == 1 && symbols.contains(symbol.front());
 }
 
 /// What stands between a pair of brackets, so far. Its depth is an upper bound on that of its syntax tree.

@@ -192,7 +192,7 @@ private:
         if (const TypeRef shape = generic_shape(callee.text))
             return shaped(shape, common_component(arguments));
         const Builtin* builtin = find_builtin(callee.text);
-        if (builtin == nullptr || std::ranges::count(arguments, nullptr, &Actual::type) > 0) return {};
+        if (builtin == nullptr || std::ranges::contains(arguments, nullptr, &Actual::type)) return {};
         try {
             const TypeRef result = choose_overload(*builtin, arguments, true, types_, call.span).result;
             return {result->is(TypeKind::record) ? nullptr : result};

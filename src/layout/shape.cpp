@@ -42,7 +42,7 @@ uint64_t cell_count(const Shape& shape) {
         }
         count *= std::max<uint64_t>(axis, 1);
     }
-    return std::ranges::count(shape, 0) > 0 ? 0 : count;
+    return std::ranges::contains(shape, 0) ? 0 : count;
 }
 
 Shape parse_shape(std::string_view text) {

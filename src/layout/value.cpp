@@ -47,7 +47,7 @@ void pack_record(const Record& record, const Type& type, std::byte* to, const st
     std::vector<std::string> names;
     for (const Field& field : type.fields()) names.push_back(field.name);
     for (const auto& [name, unused] : record) {
-        if (std::ranges::find(names, name) != names.end()) continue;
+        if (std::ranges::contains(names, name)) continue;
         throw InputError(fmt::format("{}: {} has no field {}{}", what, to_string(type), in_quotes(name),
                                      did_you_mean(name, names)));
     }

@@ -48,8 +48,7 @@ std::vector<gpu::Slot> storage_of(std::string_view wgsl) {
         if (start == std::string_view::npos) return slots;
         const std::string_view line = wgsl.substr(start, wgsl.find(';', start) - start);
         gpu::Slot& slot = slots.emplace_back();
-        if (line.find("<storage, read_write") != std::string_view::npos)
-            slot.access = gpu::Access::read_write;
+        if (line.contains("<storage, read_write")) slot.access = gpu::Access::read_write;
         // To read a texture, only the type of its channels matters.
         if (const size_t at = line.find(texture); at != std::string_view::npos)
             slot.format = find_texel_format(find_scalar(line.substr(at + texture.size(), 3)).value(), 4);

@@ -175,7 +175,7 @@ std::vector<Schedule> direct_candidates(const codegen::Job& job, const Extent& g
         Schedule other = first;
         other.width = width;
         other.height = height;
-        if (std::ranges::count(schedules, other) == 0) schedules.push_back(other);
+        if (!std::ranges::contains(schedules, other)) schedules.push_back(other);
     };
     if (reach[row_axis] > 0 && !too_big(uint64_t{2} * first.height * first.width))
         add(first.width, 2 * first.height);

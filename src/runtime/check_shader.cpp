@@ -22,7 +22,7 @@ std::vector<Diagnostic> check_shader(const Device& device, std::string_view sour
     const std::scoped_lock lock(context.mutex);
     std::vector<Diagnostic> found =
         lang::inspect_shader(file, [&](const TexelFormat& format) { return context.texel_support(format); });
-    if (std::ranges::count(found, Severity::error, &Diagnostic::severity) > 0) return found;
+    if (std::ranges::contains(found, Severity::error, &Diagnostic::severity)) return found;
     try {
         gpu::create_shader_module(context.device, file.text);
     } catch (const gpu::ShaderError& error) {

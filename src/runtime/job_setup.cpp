@@ -24,7 +24,7 @@ std::string text_of(const Form& form) {
 }
 
 bool has_constant_edge(const codegen::Use& use) {
-    return use.outer_mode == Mode::constant || std::ranges::count(use.modes, Mode::constant) > 0;
+    return use.outer_mode == Mode::constant || std::ranges::contains(use.modes, Mode::constant);
 }
 
 // A fill that is meant for another array need not fit one that never reads it.
@@ -104,7 +104,7 @@ codegen::Job place_arrays(Context& context, const std::vector<Parameter>& parame
                                                  ? context.new_form(call.shape, parameter.type, storage)
                                                  : pages(i).form()});
         text += text_of(job.grids.back().form);
-        if (parameter.output && std::ranges::count(parameter.type.leaves(), Scalar::f16, &Leaf::scalar) > 0)
+        if (parameter.output && std::ranges::contains(parameter.type.leaves(), Scalar::f16, &Leaf::scalar))
             job.packs_f16 = packs_f16_exactly(context);
         if (call.arrays.empty() || !pages(i).borrowed()) continue;
         const int64_t pitch = pages(i).paging().pitch;

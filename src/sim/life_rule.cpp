@@ -49,11 +49,10 @@ LifeRule LifeRule::parse(std::string_view text) {
         if (std::isspace(c) == 0) plain += static_cast<char>(std::tolower(c));
     }
     if (const auto rule = read_rule(plain)) return *rule;
-    throw InputError(
-        fmt::format("the rule {:?} is not like B3/S23 or 23/3, with counts from 0 to 8{}", text.substr(0, 60),
-                    plain.find(':') == std::string::npos
-                        ? ""
-                        : "; give the rule without its ':' part, and the grid's shape and edges apart"));
+    throw InputError(fmt::format(
+        "the rule {:?} is not like B3/S23 or 23/3, with counts from 0 to 8{}", text.substr(0, 60),
+        plain.contains(':') ? "; give the rule without its ':' part, and the grid's shape and edges apart"
+                            : ""));
 }
 
 std::string to_string(const LifeRule& rule) {

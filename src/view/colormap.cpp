@@ -99,7 +99,7 @@ std::string hint_for(std::string_view name) {
     std::string plain = lower_case(std::string(name));
     if (plain.ends_with("_r")) plain.resize(plain.size() - 2);
     for (const auto& [theirs, ours] : likenesses) {
-        if (plain == ours || theirs.find(' ' + plain + ' ') != std::string_view::npos)
+        if (plain == ours || theirs.contains(' ' + plain + ' '))
             return fmt::format("; the nearest is '{}'", ours);
     }
     return "";

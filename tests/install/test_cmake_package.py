@@ -8,7 +8,7 @@ from manual import PAGES, TUTORIALS, blocks, joined, pages_with
 
 CONSUMER = ROOT / "tests/install/consumer"
 REFERENCE = [page for page in PAGES if page not in TUTORIALS]
-PROJECT = "cmake_minimum_required(VERSION 3.25)\nproject(app LANGUAGES CXX)\nadd_executable(app {})\n"
+PROJECT = "cmake_minimum_required(VERSION 4.4)\nproject(app LANGUAGES CXX)\nadd_executable(app {})\n"
 
 
 @pytest.fixture(scope="module")

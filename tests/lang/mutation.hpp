@@ -26,7 +26,7 @@ inline std::string mutated(std::string text, std::span<const std::string_view> w
             "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
         size_t begin = below(text.size());
         if (below(8) != 0) begin = std::min(text.find_first_of(letters, begin), text.size() - 1);
-        if (letters.find(text[begin]) == std::string_view::npos) return std::pair{begin, size_t{1}};
+        if (!letters.contains(text[begin])) return std::pair{begin, size_t{1}};
         begin = text.find_last_not_of(letters, begin) + 1;
         return std::pair{begin, std::min(text.find_first_not_of(letters, begin), text.size()) - begin};
     };

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "layout/region.hpp"
 #include "ops/sites.hpp"
@@ -34,7 +35,8 @@ struct Mask {
 Spacing spacing_of(const std::vector<double>& sampling) {
     Spacing spacing{};
     spacing.fill(sampling.empty() ? 1 : sampling.front());
-    std::ranges::copy_backward(sampling, spacing.end());
+    for (auto [place, given] : std::views::zip(std::views::reverse(spacing), std::views::reverse(sampling)))
+        place = given;
     return spacing;
 }
 

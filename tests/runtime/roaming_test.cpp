@@ -38,9 +38,7 @@ TEST(Roaming, AgreesWithUnrollingAcrossPagesBoundariesAndSteps) {
         const auto result = [&](bool roams) {
             const Array array = upload(device, u);
             const Kernel kernel(device, source(roams));
-            EXPECT_EQ(
-                kernel.check({{"u", array}, {"v", v}}, options).at(0).find("wg_roam") != std::string::npos,
-                roams);
+            EXPECT_EQ(kernel.check({{"u", array}, {"v", v}}, options).at(0).contains("wg_roam"), roams);
             kernel({{"u", array}, {"v", v}}, options);
             return array.read<uint32_t>();
         };

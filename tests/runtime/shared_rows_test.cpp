@@ -81,7 +81,7 @@ TEST(SharedRows, ChangeNoResult) {
         EXPECT_TRUE(result(fused) == expected) << to_string(fused) << " " << format_shape(shape);
         if (one_boundary) {
             const std::string shader = kernel.check(arguments(), options).front();
-            EXPECT_EQ(shader.find("wg_cell.rows") != std::string::npos, helper.shared);
+            EXPECT_EQ(shader.contains("wg_cell.rows"), helper.shared);
         }
         return true;
     });

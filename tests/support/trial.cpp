@@ -52,7 +52,7 @@ std::string describe(const RunReport& report) {
 }
 
 bool mentions(const Error& error, std::string_view words) {
-    return std::string_view(error.what()).find(words) != std::string_view::npos;
+    return std::string_view(error.what()).contains(words);
 }
 
 bool names_a_minimum(const InputError& error) {

@@ -74,7 +74,7 @@ public:
         const auto flag = static_cast<std::byte>(mine);
         Bytes all(seat_.size);
         gather({&flag, 1}, all);
-        return std::ranges::count(all, std::byte{1}) > 0;
+        return std::ranges::contains(all, std::byte{1});
     }
 
     void post(std::span<const Message> sends, std::span<const Message> receives) override {

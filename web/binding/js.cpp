@@ -202,7 +202,7 @@ Js Options::operator[](std::string_view key) {
 
 void Options::done() const {
     for (const std::string& key : js_.keys()) {
-        if (std::ranges::find(known_, key) == known_.end())
+        if (!std::ranges::contains(known_, key))
             throw InputError(
                 fmt::format("there is no option {}; there are {}", in_quotes(key), fmt::join(known_, ", ")));
     }

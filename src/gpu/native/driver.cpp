@@ -100,7 +100,7 @@ void Driver::fail(const std::string& reason) {
 
 ScopeErrors Driver::pop_scopes() {
     const ScopeErrors errors{pop_scope(device()).has_value(), pop_scope(device())};
-    if (errors.invalid && errors.invalid->find("device is lost") != std::string::npos) fail(*errors.invalid);
+    if (errors.invalid && errors.invalid->contains("device is lost")) fail(*errors.invalid);
     return errors;
 }
 

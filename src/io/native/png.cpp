@@ -75,7 +75,7 @@ private:
     // libpng only warns when the pixels, once all are read, do not match their checksum.
     static void on_warning(png_structp png, png_const_charp message) {
         const std::string_view text = message;
-        if (text.starts_with("IDAT") && text.find("check") != std::string_view::npos) on_error(png, message);
+        if (text.starts_with("IDAT") && text.contains("check")) on_error(png, message);
     }
 
     static void on_transfer(png_structp png, png_bytep data, size_t size) {

@@ -184,7 +184,7 @@ void Chain::add_fold(Stage stage) {
 
 bool Chain::is_read_after(size_t result, size_t stage) const {
     return std::ranges::any_of(std::span(stages_).subspan(stage + 1), [&](const Stage& later) {
-        return std::ranges::count(later.reads, result, &Stage::Read::result) > 0;
+        return std::ranges::contains(later.reads, result, &Stage::Read::result);
     });
 }
 

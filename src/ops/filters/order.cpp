@@ -43,7 +43,7 @@ Placed footprint_of(const Axes& axes, const Window& footprint) {
 Chain comparing_chain(const Array& input, const FilterOptions& options) {
     Chain chain(input, options);
     const bool to_float = chain.output() == Scalar::f32 || chain.output() == Scalar::f64;
-    if (std::ranges::count(options.mode, Mode::constant) > 0 && to_float && !chain.holds_cval(chain.type()))
+    if (std::ranges::contains(options.mode, Mode::constant) && to_float && !chain.holds_cval(chain.type()))
         chain.cast(chain.output());
     return chain;
 }
@@ -74,7 +74,7 @@ Array extreme(const Array& input, const Window& footprint, Fold fold, const Filt
     const Axes axes(input, options);
     check_values(footprint, "a footprint");
     Placed window;
-    if (std::ranges::count(footprint.values, 0.0) > 0 ||
+    if (std::ranges::contains(footprint.values, 0.0) ||
         (!footprint.values.empty() && footprint.shape.size() != axes.size())) {
         window = footprint_of(axes, footprint);
     } else {

@@ -45,7 +45,7 @@ Axes::Axes(const Array& input, const FilterOptions& options) : rank_(input.shape
     for (size_t axis = 3 - rank_; !options.axes && axis < 3; ++axis) folded_.push_back(axis);
     for (const int64_t given : options.axes.value_or(std::vector<int64_t>{})) {
         const size_t axis = checked_axis(given, input.shape()) + 3 - rank_;
-        if (std::ranges::count(folded_, axis) > 0)
+        if (std::ranges::contains(folded_, axis))
             throw InputError(fmt::format("the axis {} is given twice", given));
         folded_.push_back(axis);
     }

@@ -31,7 +31,7 @@ int64_t number(std::string_view text, std::string_view item) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error == std::errc::invalid_argument || end != text.data() + text.size()) refuse(item);
     if (error == std::errc{}) return value;
-    if (item.find(':') == std::string_view::npos)
+    if (!item.contains(':'))
         throw InputError(fmt::format("the index {} is out of range for any array", in_quotes(item)));
     return text.starts_with('-') ? std::numeric_limits<int64_t>::min() : std::numeric_limits<int64_t>::max();
 }

@@ -20,8 +20,7 @@ constexpr std::string_view help =
 std::string as_kernel(const std::string& source, std::string_view type) {
     const std::string kernel =
         fmt::format("@kernel fn wg_operator(a: in<{0}>, b: in<{0}>, wg_c: out<{0}>)", type);
-    if (source.find("combine") != std::string::npos)
-        return fmt::format("{} {{ wg_c = combine(a, b); }}\n{}", kernel, source);
+    if (source.contains("combine")) return fmt::format("{} {{ wg_c = combine(a, b); }}\n{}", kernel, source);
     return fmt::format("{} {{ wg_c =\n{}\n; }}", kernel, source);
 }
 

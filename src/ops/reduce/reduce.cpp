@@ -165,7 +165,7 @@ Array reduce_with(const Array& array, const Monoid& monoid, const ReduceOptions&
 // A reduction's shader has no source map and a kernel's has, so declarations are compiled as one for the
 // line.
 void locate_mistake(const Array& array, const Operator& combine) {
-    if (combine.source.find("combine") == std::string::npos) return;
+    if (!combine.source.contains("combine")) return;
     const std::string source =
         fmt::format("{}\n@kernel fn wg_operator(wg_a: inout<{}>) {{ wg_a = combine(wg_a, wg_a); }}",
                     combine.source, to_string(seen_as(array.type().scalar())));

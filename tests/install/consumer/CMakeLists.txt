@@ -1,5 +1,5 @@
 # A project that depends on an installed widegrid.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 find_package(widegrid 0.1 REQUIRED COMPONENTS window)
