@@ -7,6 +7,7 @@
 #include "call.hpp"
 #include "commands.hpp"
 #include "io/progress_bar.hpp"
+#include "layout/cast.hpp"
 #include "layout/text.hpp"
 #include "options.hpp"
 #include "ranks.hpp"
@@ -15,6 +16,8 @@
 #include "widegrid/checkpoint.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/io.hpp"
+#include "widegrid/rearrange.hpp"
+#include "widegrid/reduce.hpp"
 
 namespace widegrid::cli {
 namespace {
@@ -116,6 +119,28 @@ std::string until_line(const Until& until, const RunReport& report) {
                        until.accum, report.residual);
 }
 
+// Only where the answer costs no trip through the host.
+bool is_seen_to_hold_nan(const Array& array) {
+    const Type number = array.type().scalar();
+    if (!is_float(number.scalar()) || !can_regroup(array.type(), number) || array.size() == 0 ||
+        array.plan().residence != Residence::device)
+        return false;
+    const Array most = reduce(array.type() == number ? array : regroup(array, number), Reduction::max);
+    std::array<std::byte, 8> cell{};
+    most.read_bytes(most.box(), std::span(cell).first(number.size()));
+    return std::isnan(read_as<double>(number.scalar(), cell.data()));
+}
+
+void note_nans(const Arrays& arrays, const Files& outputs) {
+    for (const auto& [name, file] : outputs) {
+        if (!is_seen_to_hold_nan(arrays.at(name))) continue;
+        print_note(
+            fmt::format("widegrid: {} holds NaN; unless an input did, the steps may be unstable, or a "
+                        "function was given a value outside its domain",
+                        file));
+    }
+}
+
 Json result_json(const Device& device, const Call& call, const Result& result, const Arrays& arrays,
                  const Files& outputs) {
     Json json{{"adapter", device.adapter().name},
@@ -169,6 +194,7 @@ int run_command(const CommonFlags& common, const RunFlags& flags) {
         print_note(until_line(*call.options.until, result.report));
     for (auto& [name, pending] : saves)
         pending.commit(ProgressBar("saving " + name, common.quiet).callback());
+    if (!common.mpi) note_nans(arrays, outputs);
     if (common.json) print_json(result_json(device, call, result, arrays, outputs));
     return 0;
 }

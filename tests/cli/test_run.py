@@ -64,6 +64,22 @@ def test_tuning_keeps_the_result(widegrid):
     )
 
 
+def test_an_unstable_run_says_that_it_saved_nan(widegrid, plate):
+    arguments = ("run", widegrid.heat, "u=plate.npy", "--steps", "200", "-o", "b.npy", "--quiet")
+    assert "NaN" not in widegrid(*arguments).stderr
+    assert "b.npy holds NaN" in widegrid(*arguments, "alpha=5").stderr
+    assert np.isnan(np.load("b.npy")).any()
+
+
+def test_a_nan_in_one_number_of_a_vector_is_noted(widegrid):
+    cells = np.ones((5, 2), np.float16)
+    cells[3, 1] = np.nan
+    np.save("a.npy", cells)
+    assert (
+        "b.npy holds NaN" in widegrid("run", widegrid.identity("vec2<f16>"), "a=a.npy", "-o", "b.npy").stderr
+    )
+
+
 def test_quiet_says_nothing_of_the_plan(widegrid, plate):
     done = widegrid("run", widegrid.heat, "u=plate.npy", "--steps", "0", "-o", "b.npy", "--quiet")
     assert not re.search("plan|cells/s", done.stderr)
