@@ -20,6 +20,8 @@ type Out = Array | NDArray[Any] | None
 
 def integers(given: Axes) -> list[int]:
     """One integer or several, as a list."""
+    if isinstance(given, int):
+        return [int(given)]
     several = isinstance(given, Iterable) and getattr(given, "ndim", 1) != 0
     items: Any = given if several else [given]
     return [operator.index(item) for item in items]

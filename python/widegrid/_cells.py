@@ -58,10 +58,12 @@ class Cells:
             self._own, self._type = _core.regroup(self._own, cell), cell
         return self._own
 
+    def _numpy_strides(self) -> tuple[int, ...]:
+        return self._strides or tuple(math.prod(self._shape[axis + 1 :]) for axis in range(len(self._shape)))
+
     def _layout(self) -> NDArray[np.uint8]:
         """An array with those strides and no memory, whose cells must never be read."""
-        usual = tuple(math.prod(self._shape[axis + 1 :]) for axis in range(len(self._shape)))
-        return np.lib.stride_tricks.as_strided(np.empty(1, np.uint8), self._shape, self._strides or usual)
+        return np.lib.stride_tricks.as_strided(np.empty(1, np.uint8), self._shape, self._numpy_strides())
 
     def _viewed(self, strides: tuple[int, ...], read: Read, write: Write | None) -> Self:
         """`write` gets the base and the view's cells; without it, the view is read-only."""

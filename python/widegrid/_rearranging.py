@@ -24,8 +24,9 @@ def transpose(a: ArrayLike, axes: Axes | None = None) -> Array:
     if len(order) != array.ndim:
         raise _core.InputError(f"axes must name all {array.ndim} axes of the array, not {len(order)}")
     back = [order.index(axis) for axis in range(array.ndim)]
+    strides = array._numpy_strides()
     return array._viewed(
-        array._layout().transpose(order).strides,
+        tuple(strides[axis] for axis in order),
         lambda base: _core.transpose(base, list(order)),
         lambda base, cells: _core.assign(base, (), _core.transpose(cells, back)),
     )

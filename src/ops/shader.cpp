@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <map>
 
 #include "codegen/leaf.hpp"
 #include "codegen/library.hpp"
@@ -19,6 +20,14 @@ namespace widegrid::ops {
 namespace {
 
 constexpr size_t job_words = 64;
+
+Constants scalar_constants(const std::string& name, Scalar scalar) {
+    return {{name + "_BYTES", size_of(scalar)},
+            {name + "_PER_PACK", 16 / size_of(scalar)},
+            {name + "_FLOAT", is_float(scalar) ? 1 : 0},
+            {name + "_SIGNED", is_signed_integer(scalar) ? 1 : 0},
+            {name + "_BOOL", scalar == Scalar::boolean ? 1 : 0}};
+}
 
 // What differs between scalars in more than a constant.
 std::string scalar_functions(const std::string& name, Scalar scalar) {
@@ -71,17 +80,13 @@ Shader& Shader::declare(std::string_view wgsl) {
 }
 
 Shader& Shader::constant(const std::string& name, int64_t value) {
-    constants_[name] = value;
+    constants_.emplace_back(name, value);
     return *this;
 }
 
 Shader& Shader::scalar(const std::string& name, Scalar scalar) {
-    scalars_[name] = scalar;
-    return constant(name + "_BYTES", size_of(scalar))
-        .constant(name + "_PER_PACK", 16 / size_of(scalar))
-        .constant(name + "_FLOAT", is_float(scalar) ? 1 : 0)
-        .constant(name + "_SIGNED", is_signed_integer(scalar) ? 1 : 0)
-        .constant(name + "_BOOL", scalar == Scalar::boolean ? 1 : 0);
+    scalars_.emplace_back(name, scalar);
+    return *this;
 }
 
 Shader& Shader::workgroup_bytes(int64_t bytes) {
@@ -90,21 +95,27 @@ Shader& Shader::workgroup_bytes(int64_t bytes) {
 }
 
 std::string Shader::text() const {
+    Constants constants;
+    std::map<std::string, Scalar> scalars;
+    for (const auto& [name, value] : constants_) constants[name] = value;
+    for (const auto& [name, scalar] : scalars_) scalars[name] = scalar;
+    for (const auto& [name, scalar] : scalars) constants.merge(scalar_constants(name, scalar));
     std::string text;
-    for (const auto& [name, value] : constants_)
+    for (const auto& [name, value] : constants)
         text += fmt::format("const {} = {}u;\n", name, static_cast<uint32_t>(value));
-    for (const auto& [name, scalar] : scalars_) text += "\n" + scalar_functions(name, scalar);
-    text =
-        expand_directives(fmt::format("{}\n{}", text, fmt::join(files_, "\n")), constants_) + declarations_;
+    for (const auto& [name, scalar] : scalars) text += "\n" + scalar_functions(name, scalar);
+    text = expand_directives(fmt::format("{}\n{}", text, fmt::join(files_, "\n")), constants) + declarations_;
     return codegen::library_for(text) + text;
 }
 
 std::shared_ptr<const gpu::Pipeline> Shader::compile(runtime::Context& context) const {
     std::string key = declarations_;
-    const auto out = std::back_inserter(key);
-    for (const std::string_view file : files_) fmt::format_to(out, "{} ", fmt::ptr(&file.front()));
-    for (const auto& [name, value] : constants_) fmt::format_to(out, "{}={} ", name, value);
-    for (const auto& [name, scalar] : scalars_) fmt::format_to(out, "{}={} ", name, to_string(scalar));
+    const auto add = [&](std::string_view name, const auto& value) {
+        key.append(name).append(1, '=').append(reinterpret_cast<const char*>(&value), sizeof value);
+    };
+    for (const std::string_view file : files_) add("", std::bit_cast<uintptr_t>(&file.front()));
+    for (const auto& [name, value] : constants_) add(name, value);
+    for (const auto& [name, scalar] : scalars_) add(name, scalar);
     return context.compiled(key, [&] {
         const std::string wgsl = text();
         const gpu::Interface interface{.uniform_bytes = 4 * job_words,

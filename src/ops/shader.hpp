@@ -12,11 +12,11 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "runtime/context.hpp"
@@ -60,8 +60,9 @@ private:
     std::string_view name_;
     std::vector<std::string_view> files_;
     std::string declarations_;
-    std::map<std::string, int64_t, std::less<>> constants_;
-    std::map<std::string, Scalar> scalars_;
+    // Every call builds these anew, so they are plain lists. The last entry for a name counts.
+    std::vector<std::pair<std::string, int64_t>> constants_;
+    std::vector<std::pair<std::string, Scalar>> scalars_;
     int64_t workgroup_bytes_ = 0;
 };
 

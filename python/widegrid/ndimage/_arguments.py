@@ -41,7 +41,7 @@ class Axis(NamedTuple):
 
 
 def is_list(value: object) -> bool:
-    return not isinstance(value, str) and np.iterable(value)
+    return value is not None and not isinstance(value, (str, int, float)) and np.iterable(value)
 
 
 def each(value: Any, count: int, name: str) -> list[Any]:

@@ -1,5 +1,6 @@
 """The filters that are weighted sums."""
 
+import functools
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -122,6 +123,12 @@ def convolve1d(
     return _weigh_line(call, _core.convolve1d, weights, line).finish()
 
 
+@functools.lru_cache(maxsize=1024)
+def _exp(x: float) -> float:
+    """NumPy's, whose last bits SciPy's weights have."""
+    return float(np.exp(x))
+
+
 def gaussian_filter(
     input: Input,
     sigma: float | Iterable[float],
@@ -144,7 +151,7 @@ def gaussian_filter(
     def step(cells: _core.Array, part: list[Axis], options: _core.FilterOptions) -> _core.Array:
         at = [lines.index(line) for line in part]
         gaussian = _core.Gaussian(
-            [sigmas[i] for i in at], [orders[i] for i in at], float(truncate), [radii[i] for i in at], np.exp
+            [sigmas[i] for i in at], [orders[i] for i in at], float(truncate), [radii[i] for i in at], _exp
         )
         return _core.gaussian_filter(cells, gaussian, options)
 
