@@ -74,6 +74,8 @@ playground('files go in, and results come out', async (page) => {
   const name = '<img src=x onerror=alert(1)>.npy';
   await giveFile(page, name, npy([3, 4], [0, 0, 0, 0, 0, 10, 0, 0, 0, 0, 0, 0]));
   assert.equal(await page.locator('#file-name').textContent(), `u: ${name}`);
+  const size = () => page.locator('#size option:checked').getAttribute('label');
+  assert.equal(await size(), '3 × 4');
   await giveFile(page, 'broken.npy', Buffer.from('no array at all'));
   assert.match(await page.getByRole('alert').textContent(), /broken\.npy/);
   await press(page, 'Close');
@@ -89,6 +91,7 @@ playground('files go in, and results come out', async (page) => {
   assert.ok((await decode(page, await download(page, 'Download PNG'))).width > 100);
   await press(page, 'Remove the file');
   assert.equal(await fact(page, 'Array'), '256 × 384 f32');
+  assert.equal(await size(), '256 × 384');
 
   await choose(page, { Program: 'ink' });
   await write(page, '@kernel fn turn(a: in<vec4<unorm8>>, b: out<vec4<unorm8>>) { b = a.brga; }');

@@ -138,8 +138,13 @@ export class KernelJob implements Job {
     return this.#array(this.shown);
   }
 
+  /** One of the arrays whose cells the kernel runs on. */
+  get grid(): DeviceArray {
+    return this.#array(arraysOf(this.#state.kernel).find(({ cellwise }) => cellwise)?.name);
+  }
+
   get size(): number {
-    return this.#array(arraysOf(this.#state.kernel).find(({ cellwise }) => cellwise)?.name).size;
+    return this.grid.size;
   }
 
   async step(count: number): Promise<void> {

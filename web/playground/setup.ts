@@ -1,5 +1,5 @@
 // The menus that say what to run, and on what.
-import type { DeviceOptions, Storage } from 'widegrid';
+import type { DeviceOptions, Shape, Storage } from 'widegrid';
 import { byId, element } from './dom.js';
 import { formatShape } from './format.js';
 import { examples, limitChoices, models, programs, sizes } from './programs.js';
@@ -31,6 +31,12 @@ export function chosenProgram(): Program {
 
 export function chosenShape(): readonly [number, number] {
   return sizes[menu('size').selectedIndex] ?? [1, 1];
+}
+
+/** Shows a file's shape in the place of the chosen size, which comes back without one. */
+export function fixSize(shape: Shape | undefined): void {
+  menu('size').disabled = Boolean(shape);
+  for (const option of menu('size').options) option.label = shape && option.selected ? formatShape(shape) : option.text;
 }
 
 export function chosenDevice(): DeviceOptions {

@@ -3,7 +3,7 @@ import { byId } from './dom.js';
 import { Editor } from './editor.js';
 import type { Draft, KernelJob } from './kernel-job.js';
 import type { Example, Model, Program } from './programs.js';
-import { menu } from './setup.js';
+import { fixSize, menu } from './setup.js';
 import { ValueForm } from './values.js';
 
 /** Milliseconds without a key before the text is compiled. */
@@ -82,7 +82,7 @@ export class SourceCard {
     const text = file ? `${job?.receiver ?? 'unused'}: ${file.name}` : 'or drop one';
     Object.assign(byId('file-name'), { textContent: text, title: text });
     byId('forget').hidden = !file;
-    menu('size').disabled = Boolean(file && job?.receiver);
+    fixSize(file && job?.receiver ? job.grid.shape : undefined);
     menu('shown').replaceChildren(...(job?.names ?? []).map((name) => new Option(name)));
     menu('shown').value = job?.shown ?? '';
     byId('shown-field').hidden = !job;
