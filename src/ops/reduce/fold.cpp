@@ -93,12 +93,16 @@ void run(const Operation& operation, const Monoid& monoid, const Fold& fold) {
         words.insert(words.end(), {wide, wide >> 32});
     std::vector<gpu::Window> windows{box.block.window, fold.partials.window};
     if (fold.result != nullptr) windows.push_back(fold.result->window);
+    const int64_t batch = cut.packs || cut.turns <= 4             ? 4
+                          : holds_partials(box) || cut.turns <= 8 ? 8
+                                                                  : most_batch;
     shader_for(operation, monoid, wgsl::reduce_fold, box, fold.result != nullptr)
         .constant("PACKS", cut.packs ? 1 : 0)
         .constant("TEAM", cut.team ? 1 : 0)
-        .constant("BATCH", cut.packs || cut.turns <= 4             ? 4
-                           : holds_partials(box) || cut.turns <= 8 ? 8
-                                                                   : most_batch)
+        .constant("PARTS", monoid.has_parts && !holds_partials(box) ? 1 : 0)
+        .constant("OTHERS", (16 / box.block.form->type.size()) - 1)
+        .constant("BATCH", batch)
+        .constant("FOURS", batch / 4)
         .workgroup_bytes(cut.team ? lanes * acc_bytes : 0)
         .run(operation.context(), ceil_div(volume(invocations), lanes), words, windows,
              traffic(volume(box.size) * box.block.form->type.size()));

@@ -22,7 +22,6 @@ Monoid extreme(Reduction reduction, Scalar cell) {
     Shader shader("a reduction", wgsl::reduce_extreme);
     shader.constant("LEAST", reduction == Reduction::min || reduction == Reduction::argmin ? 1 : 0)
         .constant("POSITION", position ? 1 : 0)
-        .constant("PARTS", 0)
         .constant("RANKS", size_of(cell) < 8 ? 1 : 0);
     return {shader, position ? Scalar::i64 : cell};
 }
@@ -35,10 +34,7 @@ Monoid sum(Reduction reduction, Scalar cell, const Features& features) {
         throw InputError(
             "this device cannot add f64; convert the array to f32 (on the command line, --type f32)");
     Shader shader("a sum", floating ? wgsl::reduce_float_sum : wgsl::reduce_integer_sum);
-    shader.constant("MEAN", mean ? 1 : 0)
-        .constant("COUNT", count ? 1 : 0)
-        .constant("PARTS", 1)
-        .constant("RANKS", 0);
+    shader.constant("MEAN", mean ? 1 : 0).constant("COUNT", count ? 1 : 0).constant("RANKS", 0);
     if (floating) return {shader, cell == Scalar::unorm8 ? Scalar::f32 : cell};
     if (mean) return {shader.include(wgsl::reduce_quotient), Scalar::f64};
     return {shader, !count && to_string(cell).starts_with('u') ? Scalar::u64 : Scalar::i64};
@@ -53,6 +49,7 @@ bool adds(Reduction reduction) {
 Monoid monoid_of(Reduction reduction, Scalar cell, const Features& features) {
     Monoid monoid = adds(reduction) ? sum(reduction, cell, features) : extreme(reduction, cell);
     monoid.shader.scalar("In", cell).scalar("Out", monoid.result);
+    monoid.has_parts = adds(reduction) && size_of(cell) < 8;
     return monoid;
 }
 

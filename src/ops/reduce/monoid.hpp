@@ -20,6 +20,7 @@ inline constexpr int64_t acc_bytes = 16;
 struct Monoid {
     Shader shader;  ///< With no entry point yet.
     Scalar result = Scalar::f32;
+    bool has_parts = false;  ///< Whether a few cells can be added as a Part, which is cheaper than an Acc.
 };
 
 /// Whether it is a kind of sum, and so has a value for no cells.

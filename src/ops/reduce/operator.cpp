@@ -97,7 +97,7 @@ Monoid monoid_of(const Operator& combine, Scalar cell, const Features& features)
     const Scalar seen = seen_as(cell);
     Shader shader("a reduction", wgsl::reduce_operator);
     shader.declare(with_names_apart(text_of(compile(combine, to_string(seen), features))));
-    return {shader.scalar("In", cell).scalar("Out", seen).constant("PARTS", 0).constant("RANKS", 0), seen};
+    return {shader.scalar("In", cell).scalar("Out", seen).constant("RANKS", 0), seen};
 }
 
 }  // namespace widegrid::ops

@@ -2,17 +2,20 @@
 
 @group(0) @binding(1) var<storage, read> input: array<vec4<u32>>;
 
+fn bits_at(cell: u32) -> vec2<u32> {
+    #if In_BYTES == 8
+        return In_bits(input[cell / 2u], cell % 2u);
+    #else
+        const per_word = 4u / In_BYTES;
+        return In_bits(vec4(input[cell / In_PER_PACK][cell / per_word % 4u]), cell % per_word);
+    #end
+}
+
 fn load(cell: u32, index: vec2<u32>) -> Acc {
     #if PARTIAL
         return input[cell];
     #else
-        #if In_BYTES == 8
-            return lift(In_bits(input[cell / 2u], cell % 2u), index);
-        #else
-            const per_word = 4u / In_BYTES;
-            let word = input[cell / In_PER_PACK][cell / per_word % 4u];
-            return lift(In_bits(vec4(word), cell % per_word), index);
-        #end
+        return lift(bits_at(cell), index);
     #end
 }
 

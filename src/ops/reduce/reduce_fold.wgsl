@@ -36,38 +36,45 @@ fn index_in(line: Line, offset: u32) -> vec2<u32> {
     return wg_add64(line.index, vec2(offset, 0u));
 }
 
-#if PACKS
-    fn load_item(line: Line, item: u32) -> Acc {
+// A batch of items is added as a Sum, and only that is combined.
+#if PARTS
+    alias Sum = Part;
+    const NOTHING = Part();
+
+    fn add(a: Sum, b: Sum) -> Sum { return add_parts(a, b); }
+    fn sum_of(bits: vec2<u32>, index: vec2<u32>) -> Sum { return part_of(bits); }
+    fn lift_sum(sum: Sum) -> Acc { return lift_part(sum); }
+#else
+    alias Sum = Acc;
+    const NOTHING = IDENTITY;
+
+    fn add(a: Sum, b: Sum) -> Sum { return combine(a, b); }
+    fn sum_of(bits: vec2<u32>, index: vec2<u32>) -> Sum { return lift(bits, index); }
+    fn lift_sum(sum: Sum) -> Acc { return sum; }
+#end
+
+fn load_item(line: Line, item: u32) -> Sum {
+    #if PACKS
         let at = (line.start + In_PER_PACK - 1u) / In_PER_PACK + item;
         let pack = input[at];
-        #if PARTS
-            #if In_BYTES < 8
-                var part = Part();
-                #unroll k In_PER_PACK
-                    part = add_parts(part, part_of(In_bits(pack, k)));
-                #end
-                return lift_part(part);
-            #else
-                return combine(lift(pack.xy, line.index), lift(pack.zw, line.index));
-            #end
+        let index = index_in(line, at * In_PER_PACK - line.start);
+        #if RANKS
+            return best_of(pack, index);
         #else
-            let index = index_in(line, at * In_PER_PACK - line.start);
-            #if RANKS
-                return best_of(pack, index);
-            #else
-                var acc = IDENTITY;
-                #each k In_PER_PACK
-                    acc = combine(acc, lift(In_bits(pack, k), wg_add64(index, vec2(k, 0u))));
-                #end
-                return acc;
+            var sum = sum_of(In_bits(pack, 0u), index);
+            #each k OTHERS
+                sum = add(sum, sum_of(In_bits(pack, k + 1u), wg_add64(index, vec2(k + 1u, 0u))));
             #end
+            return sum;
         #end
-    }
-#else
-    fn load_item(line: Line, item: u32) -> Acc {
-        return load(line.start + item * job.step, index_in(line, item));
-    }
-#end
+    #else
+        #if PARTIAL
+            return input[line.start + item * job.step];
+        #else
+            return sum_of(bits_at(line.start + item * job.step), index_in(line, item));
+        #end
+    #end
+}
 
 // `share` numbers the invocations of the line.
 fn fold(line: Line, share: u32) -> Acc {
@@ -86,18 +93,25 @@ fn fold(line: Line, share: u32) -> Acc {
     var item = first + share % job.lanes;
     #if LOOPS
         for (; item < end; item += job.lanes) {
-            acc = combine(acc, load_item(line, item));
+            acc = combine(acc, lift_sum(load_item(line, item)));
         }
     #else
         // All loads of a batch are in flight at once. Those past the end repeat the last, and are dropped.
         for (; item < end; item += BATCH * job.lanes) {
-            var batch: array<Acc, BATCH>;
+            var batch: array<Sum, BATCH>;
             #unroll k BATCH
                 batch[k] = load_item(line, min(item + k * job.lanes, end - 1u));
             #end
             #unroll k BATCH
-                acc = combine(acc, select(IDENTITY, batch[k], item + k * job.lanes < end));
+                batch[k] = select(NOTHING, batch[k], item + k * job.lanes < end);
             #end
+            // In pairs, which rounds least.
+            var sum = NOTHING;
+            #unroll k FOURS
+                let four = add(add(batch[4u * k], batch[4u * k + 1u]), add(batch[4u * k + 2u], batch[4u * k + 3u]));
+                sum = select(add(sum, four), four, k == 0u);
+            #end
+            acc = combine(acc, lift_sum(sum));
         }
     #end
     return acc;
