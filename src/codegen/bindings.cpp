@@ -9,7 +9,8 @@ namespace {
 std::vector<Binding> one_binding_each(const Job& job, const Pass& pass) {
     const size_t grids = job.grids.size();
     const std::vector<bool> loaded = job.loaded(pass.phases);
-    const std::vector<bool> written = job.written(pass.phases);
+    std::vector<bool> written = job.written(pass.phases);
+    for (const Handover& handover : find_handovers(job, pass)) written[handover.to] = false;
     std::vector<bool> halo(grids);
     std::vector<bool> looked_up(grids);
     for (const lang::Tap& tap : job.loads(pass.phases)) {
@@ -38,6 +39,34 @@ std::vector<Binding> one_binding_each(const Job& job, const Pass& pass) {
 }
 
 }  // namespace
+
+std::vector<Handover> find_handovers(const Job& job, const Pass& pass) {
+    std::vector<Handover> found;
+    if (pass.schedule.exchange != Exchange::memory || pass.phases.count != 1 || !job.whole || job.borrows ||
+        !job.tables.empty())
+        return found;
+    const lang::Phase& phase = job.phases(pass.phases).front();
+    const auto goes_to_spare = [&](uint32_t grid) {
+        const auto computes = [&](uint32_t parameter) {
+            return job.uses[parameter].grid == grid && !phase.copies.contains(parameter);
+        };
+        const auto reaches = [&](const lang::Tap& tap) {
+            return job.grid_of(tap) == grid && tap.offset != lang::Offset{};
+        };
+        return std::ranges::any_of(phase.writes, computes) && std::ranges::any_of(phase.taps, reaches);
+    };
+    // A store may change a narrow number: it saturates an infinite f16, for one.
+    const auto is_narrow = [](const Leaf& leaf) { return size_of(leaf.scalar) < 4; };
+    for (const auto& [to, from] : phase.copies) {
+        const Handover handover{.from = job.uses[from].grid, .to = job.uses[to].grid};
+        const Form& form = job.grids[handover.from].form;
+        if (goes_to_spare(handover.from) && form == job.grids[handover.to].form &&
+            std::ranges::none_of(form.type.leaves(), is_narrow) &&
+            !std::ranges::contains(found, handover.from, &Handover::from))
+            found.push_back(handover);
+    }
+    return found;
+}
 
 uint32_t cell_bytes(const Job& job, const Binding& binding) {
     uint32_t bytes = 0;

@@ -10,6 +10,8 @@ namespace widegrid::codegen {
 /// reads cells of it that another writes; then it is read from one binding and written to another.
 std::vector<Binding> assign_bindings(const Job& job, const Pass& pass, const Limits& limits);
 
+std::vector<Handover> find_handovers(const Job& job, const Pass& pass);
+
 /// The bytes that a binding holds for each cell.
 uint32_t cell_bytes(const Job& job, const Binding& binding);
 

@@ -291,7 +291,8 @@ private:
         if (pass_.schedule.sweeps > 1) out_.line("if (!wg_claim(0u)) {{ return; }}");
         if (job_.accumulates(pass_.phases) || outline_.logs)
             out_.line("if (wg_frame.stores == 0u) {{ return; }}");
-        const std::vector<bool> written = job_.written(pass_.phases);
+        std::vector<bool> written = job_.written(pass_.phases);
+        for (const Handover& handover : outline_.handovers) written[handover.to] = false;
         for (int32_t row = 0; row < height_; ++row) {
             const Place place = group_of(row);
             if (row > 0) out_.line("if ({} >= wg_frame.high[{}]) {{ return; }}", place[row_axis_], row_axis_);

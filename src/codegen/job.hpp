@@ -76,6 +76,7 @@ struct Job {
     uint32_t aligned_width = 16;
     /// Whether shaders see the grids whole, not in slabs or as a rank's share.
     bool whole = false;
+    bool borrows = false;  ///< Whether some grid is in a caller's buffer or texture.
     /// Whether the device's own conversion to f16 rounds as widegrid promises.
     bool packs_f16 = false;
 

@@ -46,9 +46,16 @@ struct Binding {
     std::vector<Port> ports;
 };
 
+/// A grid that would get a copy of another, which goes to its spare. It takes the other's old pages instead.
+struct Handover {
+    uint32_t from = 0;
+    uint32_t to = 0;
+};
+
 /// What running a pass takes. It is cheap to work out, unlike the text.
 struct Outline {
     std::vector<Binding> bindings;
+    std::vector<Handover> handovers;
     /// Into Job::tables. Their slots are the next bindings.
     std::vector<uint32_t> tables;
     bool logs = false;  ///< Whether the log of reads is the last binding.

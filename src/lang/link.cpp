@@ -36,6 +36,7 @@ public:
             Phase phase{.name = std::string(entry.source->name),
                         .function = own[i].at(entry.declaration),
                         .writes = entry.writes,
+                        .copies = entry.copies,
                         .unbounded = function.unbounded,
                         .operations = static_cast<uint64_t>(function.operations)};
             const RowFamilies rows = find_row_families(compilation_, entry.declaration);

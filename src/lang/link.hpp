@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "lang/compilation.hpp"
@@ -14,6 +15,7 @@ struct Entry {
     const Global* source = nullptr;
     uint32_t declaration = 0;
     std::vector<uint32_t> writes;
+    std::map<uint32_t, uint32_t> copies;
 };
 
 /// Names and prints what the entries reach, and lists the taps that they read.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lang/bounds.hpp"
+#include "lang/copies.hpp"
 #include "lang/lowering.hpp"
 
 namespace widegrid::lang {
@@ -110,6 +111,8 @@ Entry Lowering::kernel(const Global& function, std::vector<Slot> arguments) {
     if (lines_.back().text != "return;") emit("return;");
 
     Entry entry{.source = &function, .writes = finish_kernel()};
+    for (const auto& [to, from] : find_copies(function))
+        entry.copies[slots_[to].parameter] = slots_[from].parameter;
     const std::string result = entry.writes.empty() ? "" : " -> " + shared_.hole({Hole::Kind::result_type});
     Declaration made = declaration(fmt::format("wg_kernel_{}", function.name));
     made.is_own = true;

@@ -22,6 +22,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -126,6 +127,8 @@ struct Phase {
     /// The parameters that it stores: every out, and every inout that it may change. With none, the function
     /// returns nothing.
     std::vector<uint32_t> writes;
+    /// Those of them that only receive another's cell, as that was before the phase; each with that other.
+    std::map<uint32_t, uint32_t> copies;
     std::vector<Lookup> lookups;  ///< Distinct.
     std::vector<RowHelper> row_helpers;
     std::set<uint32_t> row_taps;  ///< The taps that only the calls of those read.

@@ -107,6 +107,7 @@ codegen::Job place_arrays(Context& context, const std::vector<Parameter>& parame
         if (parameter.output && std::ranges::contains(parameter.type.leaves(), Scalar::f16, &Leaf::scalar))
             job.packs_f16 = packs_f16_exactly(context);
         if (call.arrays.empty() || !pages(i).borrowed()) continue;
+        job.borrows = true;
         const int64_t pitch = pages(i).paging().pitch;
         job.aligned_width = static_cast<uint32_t>(std::min<int64_t>(job.aligned_width, pitch & -pitch));
         text += std::to_string(job.aligned_width);

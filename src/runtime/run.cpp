@@ -183,6 +183,11 @@ void Run::run_pass(const Sweep& work) {
             if (port.spare) std::swap(spares_[port.grid].value(), state(port.grid).pages);
         }
     }
+    for (const auto& [from, to] : work.state.outline.handovers) {
+        if (rehearsing_) break;
+        std::swap(spares_[from].value(), state(to).pages);
+        fresh_[to] = {};
+    }
 }
 
 void Run::advance(const Round& round, uint32_t steps, uint64_t iteration, uint64_t later,
