@@ -1,9 +1,13 @@
-"""Times PyTorch and CuPy. Several processes first fill the cache of torch.compile, which is slow."""
+"""Times PyTorch and CuPy. Many processes compile at once, and then take turns to time."""
 
 import multiprocessing
 import os
 import sys
 from collections.abc import Callable
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache
+from queue import SimpleQueue
 from typing import Any
 
 from arrays import make_inputs, samples, warm_seconds
@@ -19,6 +23,7 @@ COMPARED_STEPS = 7
 class Peer:
     def __init__(self, name: str) -> None:
         self.name = name
+        self.steppers: dict[Case, Callable[[Fields], Fields]] = {}
         self.upload: Callable[[Any], Any]
         self.download: Callable[[Any], Any]
         self.sync: Callable[[], object]
@@ -26,6 +31,8 @@ class Peer:
         if name == "PyTorch":
             import torch
 
+            # All steps share one code object, so each counts as a recompilation.
+            torch._dynamo.config.recompile_limit = 256
             self.library, self.calls = Library(torch), torch_calls(torch)
             self.upload, self.download = lambda a: torch.from_numpy(a).cuda(), lambda a: a.cpu().numpy()
             self.sync, self.release = torch.cuda.synchronize, torch.cuda.empty_cache
@@ -47,12 +54,18 @@ class Peer:
         def step(fields: Fields) -> Fields:
             return STENCILS[case.work].step(self.library, **fields)
 
-        if not self.library.is_torch:
-            return step
-        # All steps share one code object, which would soon reach the limit on recompilations.
-        self.library.xp.compiler.reset()
-        compiled: Callable[[Fields], Fields] = self.library.xp.compile(step, fullgraph=True, dynamic=False)
-        return compiled
+        if self.library.is_torch and case not in self.steppers:
+            self.steppers[case] = self.library.xp.compile(step, fullgraph=True, dynamic=False)
+        return self.steppers.get(case, step)
+
+    def compile(self, case: Case) -> None:
+        inputs = self.inputs(case)
+        if case.dtype:
+            self.calls[case.work](inputs["a"])
+            return
+        # Results may be laid out unlike the first inputs.
+        for _ in range(2):
+            inputs.update(self.stepper(case)(inputs))
 
     def time_stencil(self, case: Case) -> Timing:
         fields, step = self.inputs(case), self.stepper(case)
@@ -66,44 +79,65 @@ class Peer:
         found = samples([call(a)], self.download)
         return {"seconds": warm_seconds(lambda: call(a), self.sync), "samples": found}
 
-    def time(self, case: Case) -> Timing | None:
+    def time(self, case: Case) -> Timing:
+        return self.time_algorithm(case) if case.dtype else self.time_stencil(case)
+
+    def takes(self, case: Case) -> bool:
         # CuPy's temporaries would not fit, and at that size it is far behind.
-        if (case.work not in self.calls) if case.dtype else (self.name == "CuPy" and case.cells > MANY_CELLS):
-            return None
+        return case.work in self.calls if case.dtype else self.library.is_torch or case.cells <= MANY_CELLS
+
+
+@cache
+def peers() -> list[Peer]:
+    return [Peer("PyTorch"), Peer("CuPy")]
+
+
+def with_each_peer[T](action: Callable[[Peer, Case], T], case: Case) -> dict[str, T]:
+    results = {}
+    for peer in peers():
         try:
-            return self.time_algorithm(case) if case.dtype else self.time_stencil(case)
+            if peer.takes(case):
+                results[peer.name] = action(peer, case)
         except Exception as error:  # Each library has its own ways to run out of memory.
-            print(f"{case.name}: {self.name} fails: {str(error)[:200]}", file=sys.stderr)
-            return None
-        finally:
-            self.release()
-
-
-def compile_ahead(cases: list[Case]) -> None:
-    peer = Peer("PyTorch")
-    for case in cases:
-        peer.stepper(case)(peer.inputs(case))
+            print(f"{case.name}: {peer.name} fails to {action.__name__}: {error!s:.200}", file=sys.stderr)
         peer.release()
+    return results
 
 
-def time_all(cases: list[Case]) -> dict[str, dict[str, Timing]]:
-    timings: dict[str, dict[str, Timing]] = {case.name: {} for case in cases}
-    for peer in (Peer("PyTorch"), Peer("CuPy")):
-        for case in cases:
-            if timing := peer.time(case):
-                timings[case.name][peer.name] = timing
-            peer.release()
-    return timings
+def compile_all(cases: list[Case], workers: list[Executor]) -> dict[Case, Executor]:
+    """Gives the worker that holds each case's code."""
+    idle = SimpleQueue[Executor]()
+    for worker in workers:
+        idle.put(worker)
+
+    def compile_one(case: Case) -> Executor:
+        worker = idle.get()
+        try:
+            worker.submit(with_each_peer, Peer.compile, case).result()
+        finally:
+            idle.put(worker)
+        return worker
+
+    with ThreadPoolExecutor(len(workers)) as threads:
+        return dict(zip(cases, threads.map(compile_one, cases), strict=True))
 
 
 def time_peers(cases: list[Case]) -> dict[str, dict[str, Timing]]:
     """By case and peer. A stencil's seconds are for one step."""
     os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
-    small = [case for case in cases if not case.dtype and case.size != "huge"]
-    workers = min(os.cpu_count() or 1, 14)
     spawn = multiprocessing.get_context("spawn")
-    with spawn.Pool(workers) as pool:
-        pool.map(compile_ahead, [small[i::workers] for i in range(workers)])
-    # Not in this process, where a CUDA context would remain and slow Vulkan's submissions.
-    with spawn.Pool(1) as pool:
-        return pool.apply(time_all, (cases,))
+    # None of it runs in this process, where a CUDA context would remain and slow Vulkan's submissions.
+    with ExitStack() as stack:
+        workers: list[Executor] = [
+            stack.enter_context(ProcessPoolExecutor(1, spawn)) for _ in range(min(os.cpu_count() or 1, 16))
+        ]
+        # An algorithm's code serves all sizes, and the card holds only two huge cases at once.
+        ordinary = [case for case in cases if (case.is_compared if case.dtype else case.size != "huge")]
+        owners = compile_all(ordinary, workers)
+        owners |= compile_all([case for case in cases if case.size == "huge"], workers[:2])
+        timings = {}
+        for case in cases:
+            timed = owners.get(case, workers[0]).submit(with_each_peer, Peer.time, case).result()
+            print(case.name, *(f"{name} {own['seconds'] * 1e3:.3f} ms" for name, own in timed.items()))
+            timings[case.name] = timed
+        return timings
