@@ -9,6 +9,7 @@
 #include "io/progress_bar.hpp"
 #include "layout/cast.hpp"
 #include "layout/text.hpp"
+#include "ops/reduce/number.hpp"
 #include "options.hpp"
 #include "ranks.hpp"
 #include "report.hpp"
@@ -126,9 +127,7 @@ bool is_seen_to_hold_nan(const Array& array) {
         array.plan().residence != Residence::device)
         return false;
     const Array most = reduce(array.type() == number ? array : regroup(array, number), Reduction::max);
-    std::array<std::byte, 8> cell{};
-    most.read_bytes(most.box(), std::span(cell).first(number.size()));
-    return std::isnan(read_as<double>(number.scalar(), cell.data()));
+    return std::isnan(ops::number_in(most));
 }
 
 void note_nans(const Arrays& arrays, const Files& outputs) {

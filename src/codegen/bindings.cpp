@@ -6,11 +6,11 @@
 namespace widegrid::codegen {
 namespace {
 
-std::vector<Binding> one_binding_each(const Job& job, const Pass& pass) {
+std::vector<Binding> one_binding_each(const Job& job, const Pass& pass, std::span<const Handover> handovers) {
     const size_t grids = job.grids.size();
     const std::vector<bool> loaded = job.loaded(pass.phases);
     std::vector<bool> written = job.written(pass.phases);
-    for (const Handover& handover : find_handovers(job, pass)) written[handover.to] = false;
+    for (const Handover& handover : handovers) written[handover.to] = false;
     std::vector<bool> halo(grids);
     std::vector<bool> looked_up(grids);
     for (const lang::Tap& tap : job.loads(pass.phases)) {
@@ -74,7 +74,8 @@ uint32_t cell_bytes(const Job& job, const Binding& binding) {
     return bytes;
 }
 
-std::vector<Binding> assign_bindings(const Job& job, const Pass& pass, const Limits& limits) {
+std::vector<Binding> assign_bindings(const Job& job, const Pass& pass, std::span<const Handover> handovers,
+                                     const Limits& limits) {
     uint64_t buffers = limits.max_storage_buffers_per_shader_stage - (job.logs(pass.phases) ? 1 : 0);
     uint64_t sampled = limits.max_sampled_textures_per_shader_stage;
     uint64_t stored = limits.max_storage_textures_per_shader_stage;
@@ -84,7 +85,7 @@ std::vector<Binding> assign_bindings(const Job& job, const Pass& pass, const Lim
     }
     std::vector<Binding> textures;
     std::vector<Binding> bindings;
-    for (Binding& binding : one_binding_each(job, pass)) {
+    for (Binding& binding : one_binding_each(job, pass, handovers)) {
         uint64_t& left = binding.writes ? stored : sampled;
         if (binding.format != nullptr && left > 0) {
             --left;

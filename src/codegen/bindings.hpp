@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "codegen/shader.hpp"
@@ -8,7 +9,8 @@ namespace widegrid::codegen {
 
 /// The bindings of a pass, within the limit on their number. A grid is updated in place unless an invocation
 /// reads cells of it that another writes; then it is read from one binding and written to another.
-std::vector<Binding> assign_bindings(const Job& job, const Pass& pass, const Limits& limits);
+std::vector<Binding> assign_bindings(const Job& job, const Pass& pass, std::span<const Handover> handovers,
+                                     const Limits& limits);
 
 std::vector<Handover> find_handovers(const Job& job, const Pass& pass);
 

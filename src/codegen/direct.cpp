@@ -291,8 +291,11 @@ private:
         if (pass_.schedule.sweeps > 1) out_.line("if (!wg_claim(0u)) {{ return; }}");
         if (job_.accumulates(pass_.phases) || outline_.logs)
             out_.line("if (wg_frame.stores == 0u) {{ return; }}");
-        std::vector<bool> written = job_.written(pass_.phases);
-        for (const Handover& handover : outline_.handovers) written[handover.to] = false;
+        std::vector<bool> written(job_.grids.size());
+        for (const Binding& binding : outline_.bindings) {
+            if (!binding.writes) continue;
+            for (const Port& port : binding.ports) written[port.grid] = true;
+        }
         for (int32_t row = 0; row < height_; ++row) {
             const Place place = group_of(row);
             if (row > 0) out_.line("if ({} >= wg_frame.high[{}]) {{ return; }}", place[row_axis_], row_axis_);

@@ -81,8 +81,9 @@ bool Outline::writes_texture() const {
 
 Outline outline(const Job& job, const Pass& pass, const Limits& limits) {
     check_ranges(job, pass.schedule);
-    Outline result{.bindings = assign_bindings(job, pass, limits),
-                   .handovers = find_handovers(job, pass),
+    const std::vector<Handover> handovers = find_handovers(job, pass);
+    Outline result{.bindings = assign_bindings(job, pass, handovers, limits),
+                   .handovers = handovers,
                    .tables = job.tables_of(pass.phases),
                    .logs = job.logs(pass.phases),
                    .needs = {.alignment = pass.schedule.width},

@@ -183,8 +183,8 @@ void Run::run_pass(const Sweep& work) {
             if (port.spare) std::swap(spares_[port.grid].value(), state(port.grid).pages);
         }
     }
+    if (rehearsing_) return;
     for (const auto& [from, to] : work.state.outline.handovers) {
-        if (rehearsing_) break;
         std::swap(spares_[from].value(), state(to).pages);
         fresh_[to] = {};
     }

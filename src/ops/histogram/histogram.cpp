@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
 
-#include "layout/cast.hpp"
 #include "ops/histogram/count.hpp"
 #include "ops/histogram/edges.hpp"
 #include "ops/operation.hpp"
+#include "ops/reduce/number.hpp"
 #include "widegrid/error.hpp"
 #include "widegrid/reduce.hpp"
 
@@ -23,15 +22,12 @@ Progress third_of(const Progress& progress, int pass) {
 
 double extreme(const Array& array, Reduction reduction, const Progress& progress) {
     const Array result = reduce(array, reduction, {.progress = progress});
-    const Scalar type = result.type().scalar();
-    std::array<std::byte, 8> cell{};
-    result.read_bytes(result.box(), std::span(cell).first(size_of(type)));
-    const auto value = read_as<double>(type, cell.data());
+    const double value = ops::number_in(result);
     if (!std::isfinite(value)) {
         throw InputError(fmt::format("the array holds {}, so its histogram needs a range",
                                      std::isnan(value) ? "NaN" : "an infinity"));
     }
-    return type == Scalar::unorm8 ? static_cast<float>(value) : value;
+    return result.type().scalar() == Scalar::unorm8 ? static_cast<float>(value) : value;
 }
 
 }  // namespace
